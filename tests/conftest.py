@@ -66,7 +66,7 @@ def api_for(db):
 @pytest.fixture
 def checkers(alice, bob):
     """A game in which alice moves first, against bob."""
-    from tournament.games.starting import start_game
+    from tournament.games.services.starting import start_game
 
     return start_game("checkers", [alice, bob], secret="tests")
 

@@ -10,8 +10,8 @@ from tournament.agreements.rule_sets import create_rule_set
 from tournament.disputes.proceedings import add_statement
 from tournament.disputes.statements import Plea
 from tournament.events.services import setup
-from tournament.games.orders import play
-from tournament.games.storage import secrets_of
+from tournament.games.services.orders import play
+from tournament.games.storage.positions import secrets_of
 
 PLAYERS = {"first", "second"}
 ORGANIZERS = {"organizer", "entrant-organizer"}

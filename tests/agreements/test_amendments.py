@@ -5,8 +5,9 @@ from tests.forms import fields_in
 from tournament.agreements import services
 from tournament.agreements.amendments import answer_amendment, next_rules, propose_amendment
 from tournament.agreements.rule_sets import create_rule_set
-from tournament.games import history, rulings
-from tournament.games.orders import play
+from tournament.games.services import rulings
+from tournament.games.services.orders import play
+from tournament.games.storage import history
 from tournament.work.changes import Conflict, Refused
 
 

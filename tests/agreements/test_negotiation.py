@@ -10,9 +10,9 @@ from engine.verify import verify_record
 from tournament.agreements import services, wording
 from tournament.agreements.bids import Bid
 from tournament.agreements.rule_sets import create_rule_set
-from tournament.games import history
-from tournament.games.orders import play
-from tournament.games.storage import load_engine, secrets_of
+from tournament.games.services.orders import play
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine, secrets_of
 from tournament.work.changes import Conflict, Forbidden, Refused
 from tournament.work.due import run_due
 from tournament.work.outages import note_heartbeat

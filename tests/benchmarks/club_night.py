@@ -24,8 +24,8 @@ def seat_players(number, setup, turns):
     from django.test import Client
 
     from tournament.accounts.models import User
-    from tournament.games.orders import play
-    from tournament.games.starting import start_game
+    from tournament.games.services.orders import play
+    from tournament.games.services.starting import start_game
 
     users = [User.objects.create(username=f"player-{number}-{seat}") for seat in (1, 2)]
     game = start_game(setup, users, rules=long_battle.RULES, secret=long_battle.SECRET)

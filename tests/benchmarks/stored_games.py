@@ -21,7 +21,7 @@ class Table:
     def __init__(self, name, turns, port):
         from tournament.accounts.models import User
         from tournament.accounts.tokens import issue_token
-        from tournament.games.starting import start_game
+        from tournament.games.services.starting import start_game
 
         self.users = [User.objects.create(username=f"{name}-{number}") for number in (1, 2)]
         self.game = start_game(
@@ -76,7 +76,7 @@ def opening_time(table):
     """The game's page, which holds the map and the view, from a process that lacks the position."""
     from django.test import Client
 
-    from tournament.games.storage import open_games
+    from tournament.games.storage.positions import open_games
 
     client = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"})
     client.force_login(table.users[0])
@@ -130,7 +130,7 @@ def request_rows(table, idle_table):
 
 
 def turn_row(table):
-    from tournament.games.storage import load_engine
+    from tournament.games.storage.positions import load_engine
 
     table.play_on(len(table.coming[0]))
     counts = []

@@ -1,8 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from engine.formats.pdn import read_pdn
-from tournament.games.orders import play
-from tournament.games.starting import start_game
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
 
 UPLOAD = "/checkers/pdn/"
 

@@ -5,7 +5,7 @@ import pytest
 
 import engine.boards
 from tournament.boards.diagrams import diagram
-from tournament.games.rule_links import rule_url
+from tournament.games.reference.rule_links import rule_url
 
 SOURCE = "".join(
     path.read_text(encoding="utf-8") for path in Path(engine.boards.__file__).parent.rglob("*.py")

@@ -47,8 +47,8 @@ def _store_battle(folder, scenario, turns):
     from django.test import Client
 
     from tournament.accounts.models import User
-    from tournament.games.orders import play
-    from tournament.games.starting import start_game
+    from tournament.games.services.orders import play
+    from tournament.games.services.starting import start_game
 
     players = [User.objects.create_user(name) for name in ("demo-blue", "demo-red")]
     game = start_game(scenario, players, rules=RULES, secret=SECRET)

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.game_page import GamePage
 from tests.table.grounds import TWO_MELEES, setup_of, unit, units_of
-from tournament.games.orders import play
-from tournament.games.starting import start_game
-from tournament.games.storage import load_engine
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
+from tournament.games.storage.positions import load_engine
 from tournament.work.due import run_due
 
 

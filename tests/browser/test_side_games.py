@@ -8,9 +8,9 @@ from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.side_game_page import SideGamePage
 from tests.engine.boards.positions import setup
 from tests.events import helpers as events
-from tournament.games.orders import play
-from tournament.games.starting import start_game
-from tournament.games.storage import load_engine
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
+from tournament.games.storage.positions import load_engine
 from tournament.work.due import run_due
 
 

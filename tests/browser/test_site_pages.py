@@ -6,8 +6,8 @@ from tests.games.fields import FORD, VOLLEY
 from tests.people import PASSWORD
 from tournament.accounts.models import User
 from tournament.games.clock_terms import ClockTerms
-from tournament.games.orders import play
-from tournament.games.starting import start_game
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
 from tournament.work.due import run_due
 
 

@@ -56,7 +56,7 @@ def keep_club(folder):
     from tests.events.helpers import live, sign, started
     from tournament.events.services.elsewhere import send_save_file
     from tournament.games.demo import play_turns
-    from tournament.games.starting import start_game
+    from tournament.games.services.starting import start_game
     from tournament.hosting.backups import save_backup
     from tournament.site.demo import build_demo, demo_users
     from tournament.work.sweeping import sweep

@@ -10,10 +10,10 @@ import engine
 from engine.bots import make_bot, take_turn
 from engine.verify import VerifyError, verify_record
 from tests.compatibility.interface import broken, promises
-from tournament.games import history
 from tournament.games.models import Game
-from tournament.games.orders import play
-from tournament.games.storage import load_engine
+from tournament.games.services.orders import play
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.hosting.auditing import audit_site
 from tournament.hosting.restoring import restore_backup
 from tournament.work.due import run_due

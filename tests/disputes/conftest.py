@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.disputes.cups import DETACH, STRAY, new_cup
-from tournament.games.orders import play
+from tournament.games.services.orders import play
 from tournament.work.due import run_due
 
 

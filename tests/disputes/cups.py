@@ -13,7 +13,7 @@ from tournament.disputes.statements import Plea
 from tournament.events.models import Event, Match
 from tournament.events.services import entries, running, setup
 from tournament.games.models import Game
-from tournament.games.orders import play
+from tournament.games.services.orders import play
 from tournament.work.due import run_due
 
 

@@ -12,9 +12,9 @@ from tournament.disputes.models import Case
 from tournament.disputes.statements import Plea
 from tournament.events.models import Entrant
 from tournament.events.services import elsewhere, field_changes, setup
-from tournament.games import clocks
-from tournament.games.orders import play
-from tournament.games.starting import start_practice
+from tournament.games.services import clocks
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_practice
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Conflict, Forbidden, Refused
 from tournament.work.due import run_due

@@ -9,10 +9,10 @@ from tests.forms import fields_in
 from tournament.disputes import breaches, casebook
 from tournament.disputes.models import Case
 from tournament.disputes.referees import policy_of
-from tournament.games import history
-from tournament.games import rulings as game_rulings
-from tournament.games.orders import play
-from tournament.games.storage import load_engine
+from tournament.games.services import rulings as game_rulings
+from tournament.games.services.orders import play
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Forbidden, Refused
 
 

@@ -6,9 +6,9 @@ from engine.verify import verify_record
 from tests.disputes.cups import new_cup
 from tournament.agreements import services as agreements
 from tournament.disputes.models import Case
-from tournament.games import history
 from tournament.games.models import Game
-from tournament.games.storage import load_engine
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -10,10 +10,11 @@ from tournament.disputes import rulings
 from tournament.disputes.access import file_for
 from tournament.disputes.looks import POSITION
 from tournament.events.services import field_changes
-from tournament.games import clocks, history
 from tournament.games.models import Game
-from tournament.games.orders import play
-from tournament.games.storage import load_engine
+from tournament.games.services import clocks
+from tournament.games.services.orders import play
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Conflict, Refused
 from tournament.work.due import run_due
 

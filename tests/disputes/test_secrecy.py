@@ -10,8 +10,8 @@ from tournament.disputes.models import Statement
 from tournament.disputes.statements import LARGEST_ATTACHMENT, MOST_ATTACHMENTS, Plea
 from tournament.events.models import Entrant
 from tournament.events.services import setup
-from tournament.games.orders import play
-from tournament.games.storage import secrets_of
+from tournament.games.services.orders import play
+from tournament.games.storage.positions import secrets_of
 from tournament.work.changes import Refused
 
 CORRECT = {"kind": "correct-unit", "unit": "Caissons", "set": {"at": "0,0"}}

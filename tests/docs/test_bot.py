@@ -7,7 +7,7 @@ import pytest
 import engine
 from tests.docs.pages import ROOT
 from tournament.accounts.tokens import issue_token
-from tournament.games.starting import start_game
+from tournament.games.services.starting import start_game
 
 EXAMPLES = ROOT / "docs" / "examples"
 

@@ -8,8 +8,8 @@ from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match
 from tournament.events.roster_files import RosterLine
 from tournament.events.services import decisions, entries, rosters, running, setup
-from tournament.games import rulings
-from tournament.games.orders import play
+from tournament.games.services import rulings
+from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score
 from tournament.work.due import run_due
 

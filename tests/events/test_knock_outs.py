@@ -21,8 +21,8 @@ from tests.events.helpers import (
 from tournament.accounts.audit import trail
 from tournament.events import hooks, previews, refereeing
 from tournament.events.services import decisions, field_changes, running, setup
-from tournament.games import rulings
 from tournament.games.models import Game
+from tournament.games.services import rulings
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Conflict, Forbidden, Refused
 from tournament.work.due import run_due

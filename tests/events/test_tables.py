@@ -22,7 +22,7 @@ from tests.events.helpers import (
 from tournament.events import ratings
 from tournament.events.services import decisions, entries, field_changes, running
 from tournament.events.tables import cross_tables
-from tournament.games.orders import play
+from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Refused
 from tournament.work.due import run_due

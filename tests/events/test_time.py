@@ -21,7 +21,7 @@ from tournament.events.form_fields import LocalTimeField
 from tournament.events.listeners import give_back_outage
 from tournament.events.services import decisions, running, setup
 from tournament.events.timetable import clock_for, fit_of
-from tournament.games.clocks import time_left
+from tournament.games.services.clocks import time_left
 from tournament.work.changes import Forbidden
 
 pytestmark = pytest.mark.django_db

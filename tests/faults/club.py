@@ -15,8 +15,8 @@ from tests.site.processes import PATIENCE_SECONDS, eventually
 from tournament.accounts.models import User
 from tournament.accounts.tokens import issue_token
 from tournament.games.models import Game
-from tournament.games.starting import start_game
-from tournament.games.storage import load_engine
+from tournament.games.services.starting import start_game
+from tournament.games.storage.positions import load_engine
 from tournament.notices.models import Notice
 from tournament.work.models import DueWork
 

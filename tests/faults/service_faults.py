@@ -13,7 +13,7 @@ from tournament.events.choices import MatchStatus
 from tournament.events.services import entries, progress, running, setup
 from tournament.games import due
 from tournament.games.models import Game
-from tournament.games.starting import start_practice
+from tournament.games.services.starting import start_practice
 from tournament.site.celery import sweep_task
 from tournament.work.changes import locked
 from tournament.work.models import DueWork

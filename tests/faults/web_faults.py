@@ -14,10 +14,11 @@ from django.utils import timezone
 from tests.faults.club import NO_ANSWER
 from tests.site.processes import PATIENCE_SECONDS, eventually
 from tournament.accounts.audit import trail
-from tournament.games import clocks, history
 from tournament.games.clock_terms import ClockTerms
 from tournament.games.models import Game
-from tournament.games.storage import load_engine
+from tournament.games.services import clocks
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.work.models import Heartbeat
 from tournament.work.outages import SHORTEST_OUTAGE
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.games.fields import FORD
-from tournament.games.starting import start_game
-from tournament.games.storage import open_games
+from tournament.games.services.starting import start_game
+from tournament.games.storage.positions import open_games
 
 
 @pytest.fixture(autouse=True)

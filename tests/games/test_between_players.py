@@ -1,10 +1,10 @@
 import pytest
 
 from tests.games.fields import HIDDEN_MOVE, VOLLEY
-from tournament.games import rulings
-from tournament.games.offers import answer_offer, ask_take_back
-from tournament.games.orders import play
-from tournament.games.storage import load_engine
+from tournament.games.services import rulings
+from tournament.games.services.offers import answer_offer, ask_take_back
+from tournament.games.services.orders import play
+from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Refused
 
 

@@ -4,12 +4,13 @@ import pytest
 from icalendar import Calendar
 
 from tests.games.fields import HIDDEN_MOVE
-from tournament.games import clocks, due, hooks, rulings
-from tournament.games.calendar_feed import feed_url
+from tournament.games import due, hooks
 from tournament.games.clock_terms import ClockTerms
 from tournament.games.forms import ClockForm
-from tournament.games.orders import play
-from tournament.games.starting import start_game
+from tournament.games.overviews.calendar_feed import feed_url
+from tournament.games.services import clocks, rulings
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
 from tournament.work.changes import Forbidden, Refused
 from tournament.work.due import run_due
 from tournament.work.sweeping import sweep

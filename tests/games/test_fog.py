@@ -2,9 +2,10 @@ import pytest
 from django.contrib import admin
 
 from tests.games.fields import HIDDEN_MOVE, VOLLEY
-from tournament.games import hooks, settling
+from tournament.games import hooks
 from tournament.games.models import Game
-from tournament.games.orders import play
+from tournament.games.services import settling
+from tournament.games.services.orders import play
 from tournament.work.due import run_due
 
 READABLE = ["", "board/", "log/", "log/?last=5", "moments/0/", "legal-orders/", "record/", "?as=referee"]

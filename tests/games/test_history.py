@@ -2,10 +2,11 @@ import pytest
 
 import engine
 from tests.games.fields import FORD, HIDDEN_MOVE, VOLLEY
-from tournament.games import history, storage
-from tournament.games.luck import Tally, luck_of
-from tournament.games.orders import play
-from tournament.games.storage import load_engine
+from tournament.games.overviews.luck import Tally, luck_of
+from tournament.games.services.orders import play
+from tournament.games.storage import history
+from tournament.games.storage import positions
+from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Refused
 from tournament.work.due import run_due
 
@@ -29,7 +30,7 @@ def test_the_stored_record_is_the_engines_own(battle):
 
 @pytest.mark.parametrize("between_kept_views", [2, 1000])
 def test_each_moment_is_as_that_viewer_knew_it(battle, monkeypatch, between_kept_views):
-    monkeypatch.setattr(storage, "ENTRIES_BETWEEN_KEPT_VIEWS", between_kept_views)
+    monkeypatch.setattr(positions, "ENTRIES_BETWEEN_KEPT_VIEWS", between_kept_views)
     seen = {}
     for _ in play_singly(battle):
         seen |= {(each, battle.revision_for(each)): load_engine(battle).view(each) for each in battle.viewers}
@@ -38,7 +39,7 @@ def test_each_moment_is_as_that_viewer_knew_it(battle, monkeypatch, between_kept
 
 def test_history_opens_without_the_rules(battle, alice, route, monkeypatch):
     list(play_singly(battle))
-    storage.open_games.clear()
+    positions.open_games.clear()
     monkeypatch.setattr(engine, "restore_game", None)
     assert route(alice, battle).get("moments/2/").status_code == 200
     assert route(alice, battle).get("log/").json()["entries"][0]["order"] == HIDDEN_MOVE
@@ -76,7 +77,7 @@ def test_a_position_is_not_guessed_at_when_orders_no_longer_play_as_they_did(bat
 
 def test_opening_a_game_reads_none_of_its_history(battle, alice, route, django_assert_max_num_queries):
     list(play_singly(battle))
-    storage.open_games.clear()
+    positions.open_games.clear()
     caller = route(alice, battle)
     with django_assert_max_num_queries(15) as queries:
         caller.get()

@@ -4,10 +4,11 @@ import pytest
 from django.db import connection
 
 from tests.games.fields import HIDDEN_MOVE, VOLLEY
-from tournament.games import history, hooks
+from tournament.games import hooks
 from tournament.games.models import Game
-from tournament.games.orders import RECEIPTS_KEPT, give_orders, play
-from tournament.games.storage import load_engine, open_games
+from tournament.games.services.orders import RECEIPTS_KEPT, give_orders, play
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine, open_games
 from tournament.work.due import run_due
 
 

@@ -2,12 +2,12 @@ import pytest
 
 from tournament.games import due, hooks, jobs
 from tournament.games.clock_terms import ClockTerms
-from tournament.games.markdown_pages import read_doc
 from tournament.games.models import Game
-from tournament.games.offers import ask_take_back
-from tournament.games.orders import play
-from tournament.games.starting import start_practice
-from tournament.games.storage import load_engine
+from tournament.games.reference.markdown_pages import read_doc
+from tournament.games.services.offers import ask_take_back
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_practice
+from tournament.games.storage.positions import load_engine
 from tournament.work.due import run_due
 
 

@@ -8,10 +8,10 @@ from django.apps import apps
 from tests.games.fields import HIDDEN_MOVE, VOLLEY
 from tournament.games.access import game_for, locked_game
 from tournament.games.models import Game, Seat
-from tournament.games.offers import offer_draw
-from tournament.games.orders import play
-from tournament.games.storage import load_engine, open_games
-from tournament.games.writing import send_message
+from tournament.games.services.offers import offer_draw
+from tournament.games.services.orders import play
+from tournament.games.services.writing import send_message
+from tournament.games.storage.positions import load_engine, open_games
 from tournament.work.prepared import Prepared
 
 

@@ -5,12 +5,14 @@ from django.utils import timezone
 
 from tests.games.fields import HIDDEN_MOVE, VOLLEY
 from tournament.accounts.audit import trail
-from tournament.games import history, hooks, rulings
-from tournament.games.offers import offer_draw
-from tournament.games.orders import play
-from tournament.games.starting import start_game
-from tournament.games.storage import load_engine, open_games
-from tournament.games.writing import keep_paper
+from tournament.games import hooks
+from tournament.games.services import rulings
+from tournament.games.services.offers import offer_draw
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
+from tournament.games.services.writing import keep_paper
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine, open_games
 from tournament.work.changes import Refused
 from tournament.work.due import run_due
 

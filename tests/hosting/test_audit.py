@@ -2,11 +2,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.events.helpers import beat, fresh, started
-from tournament.games import rulings
 from tournament.games.models import Chapter, Position
-from tournament.games.orders import play
-from tournament.games.packing import compress, expand
-from tournament.games.storage import open_games
+from tournament.games.services import rulings
+from tournament.games.services.orders import play
+from tournament.games.storage.packing import compress, expand
+from tournament.games.storage.positions import open_games
 from tournament.hosting.auditing import audit_site
 
 pytestmark = pytest.mark.django_db

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from tournament.accounts.models import User
-from tournament.games.orders import play
+from tournament.games.services.orders import play
 from tournament.hosting.snapshot import one_moment
 
 pytestmark = pytest.mark.django_db(transaction=True)

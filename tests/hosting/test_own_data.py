@@ -10,8 +10,8 @@ from tests.events.helpers import beat, champion_seed, fresh, live, organizer_of,
 from tests.people import PASSWORD
 from tournament.accounts.models import User
 from tournament.agreements.challenges import open_challenge
-from tournament.games import history
-from tournament.games.orders import play
+from tournament.games.services.orders import play
+from tournament.games.storage import history
 from tournament.hosting.auditing import audit_site
 from tournament.hosting.leaving import delete_account
 from tournament.work.changes import Refused

@@ -2,8 +2,8 @@ import pytest
 
 from tests.library.battles import skirmish
 from tournament.games.models import Game
-from tournament.games.orders import play
-from tournament.games.storage import header_of
+from tournament.games.services.orders import play
+from tournament.games.storage.positions import header_of
 from tournament.library import balancing, services, shelf
 from tournament.library.faults import faults_of
 from tournament.library.models import BalanceRun

@@ -8,8 +8,8 @@ from matplotlib.image import imread
 import engine
 from engine.hexes.grid import Grid
 from tests.library.battles import skirmish
-from tournament.games.orders import play
-from tournament.games.starting import start_game
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
 from tournament.library.services import blank_battle, create_scenario
 from tournament.printing.lattice import Area, Lattice
 from tournament.printing.legend import entries_for

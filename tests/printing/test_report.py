@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from tests.library.battles import skirmish
-from tournament.games import rulings, settling
-from tournament.games.orders import play
-from tournament.games.starting import start_game
+from tournament.games.services import rulings, settling
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
 from tournament.printing.after_action import AfterActionReport
 from tournament.printing.forum import BBCODE, MARKDOWN, forum_post
 from tournament.work.due import run_due

@@ -11,7 +11,7 @@ from tests.site.processes import STRUGGLE, call, eventually, free_port, running,
 from tests.tools import missing
 
 PRACTICE = """
-from tournament.games.starting import start_practice
+from tournament.games.services.starting import start_practice
 print(start_practice(User.objects.get(username="player1"), "checkers", "light", "easy").pk)
 """
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from tests.table.grounds import OPEN, setup_of, unit
-from tournament.games.orders import play
-from tournament.games.starting import start_game
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
 from tournament.work.due import run_due
 
 

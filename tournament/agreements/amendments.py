@@ -16,10 +16,10 @@ from tournament.accounts.models import User
 from tournament.agreements.checks import require_unchanged, settled
 from tournament.agreements.models import AgreedGame, Agreement, Amendment
 from tournament.agreements.wording import Difference, rule_differences
-from tournament.games import rulings
 from tournament.games.access import locked_game, own_seat, require_in_play
 from tournament.games.models import Game
-from tournament.games.storage import load_engine
+from tournament.games.services import rulings
+from tournament.games.storage.positions import load_engine
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Conflict, Refused, change
 

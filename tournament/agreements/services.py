@@ -17,7 +17,7 @@ from tournament.agreements.models import Agreement, RuleSetVersion
 from tournament.agreements.negotiation import accept, propose
 from tournament.agreements.rule_sets import built_in_version
 from tournament.agreements.signing import impose_fallback, locked_agreement, require_open, start_game
-from tournament.games.starting import new_secret
+from tournament.games.services.starting import new_secret
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Refused, change
 

@@ -12,9 +12,9 @@ from tournament.accounts.models import User
 from tournament.agreements import hooks
 from tournament.agreements.bids import Auction, Bid, open_bids
 from tournament.agreements.models import Agreement, Party, Proposal
-from tournament.games import starting
 from tournament.games.clock_terms import ClockTerms
 from tournament.games.models import Game
+from tournament.games.services import starting
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Conflict, Refused, change, locked
 

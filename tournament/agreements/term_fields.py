@@ -8,7 +8,7 @@ from django import forms
 
 from engine.events import Json
 from engine.terms import Term
-from tournament.games.rule_links import rule_url
+from tournament.games.reference.rule_links import rule_url
 
 
 def _token(value: object) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from engine.events import Json
 from engine.terms import Term
 from tournament.agreements.models import Agreement, Proposal, RuleSetVersion
-from tournament.games.rule_links import rule_url
+from tournament.games.reference.rule_links import rule_url
 
 
 @dataclass(frozen=True)

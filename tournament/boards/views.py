@@ -15,9 +15,9 @@ from engine.boards.melee_combat import pieces as melee
 from engine.events import SPECTATOR, Json
 from engine.formats.pdn import Score, score_of, write_pdn
 from tournament.boards.forms import PdnForm
-from tournament.games import history
 from tournament.games.access import game_for
-from tournament.games.storage import header_of
+from tournament.games.storage import history
+from tournament.games.storage.positions import header_of
 
 _TABLES: dict[str, Json] = {
     "melee-combat": {

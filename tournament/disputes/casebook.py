@@ -12,7 +12,7 @@ from tournament.disputes.access import CaseFile, file_of
 from tournament.disputes.complaints import usual_rule
 from tournament.disputes.models import Case
 from tournament.disputes.remedies import TITLES
-from tournament.games.rule_links import rule_url
+from tournament.games.reference.rule_links import rule_url
 from tournament.work.changes import Forbidden, Refused, change
 
 

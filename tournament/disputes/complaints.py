@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from engine.events import Json
 from tournament.disputes.models import Case
 from tournament.disputes.remedies import SOUGHT
-from tournament.games import history
 from tournament.games.models import Game
+from tournament.games.storage import history
 from tournament.work.changes import Refused
 
 LONGEST_RULE = 20

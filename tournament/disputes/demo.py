@@ -10,10 +10,10 @@ from tournament.disputes.remedies import AdjustPoints, Remedy, RollBack, SetAsid
 from tournament.disputes.statements import Plea
 from tournament.events.models import Match
 from tournament.events.services import entries, running, setup
-from tournament.games import history
 from tournament.games.models import Game
-from tournament.games.orders import play
-from tournament.games.storage import load_engine
+from tournament.games.services.orders import play
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.work.due import run_due
 
 _CLAUSE = "Wagons are not to be pushed forward as bait or as scouts."

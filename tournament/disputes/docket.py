@@ -11,8 +11,8 @@ from tournament.agreements.services import extend_deadline
 from tournament.disputes.models import Case
 from tournament.disputes.referees import next_referee, policy_for
 from tournament.events import refereeing
-from tournament.games import settling
 from tournament.games.access import locked_game
+from tournament.games.services import settling
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import change, locked
 from tournament.work.due import job

@@ -22,10 +22,11 @@ from tournament.disputes.models import Case
 from tournament.disputes.remedies import REWRITE_PLAY, Effect, Remedy, read_remedies
 from tournament.events import refereeing
 from tournament.events.models import Match
-from tournament.games import clocks, history, rulings
 from tournament.games.access import locked_game
 from tournament.games.models import Game
-from tournament.games.storage import ORDER_KINDS, load_engine
+from tournament.games.services import clocks, rulings
+from tournament.games.storage import history
+from tournament.games.storage.positions import ORDER_KINDS, load_engine
 from tournament.work.changes import Refused
 
 

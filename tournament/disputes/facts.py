@@ -11,10 +11,10 @@ from engine.catalogue import BATTLE
 from engine.events import REFEREE, Json, events_for
 from engine.submissions import LineResult
 from tournament.disputes.complaints import told_in
-from tournament.games import history
 from tournament.games.models import Game
-from tournament.games.rule_links import refusing
-from tournament.games.storage import ORDER_KINDS, header_of, secrets_of
+from tournament.games.reference.rule_links import refusing
+from tournament.games.storage import history
+from tournament.games.storage.positions import ORDER_KINDS, header_of, secrets_of
 from tournament.work.changes import Refused
 
 ENTRIES_EITHER_SIDE = 6

@@ -11,7 +11,7 @@ from tournament.disputes.complaints import LONGEST_ORDER, LONGEST_RULE, Complain
 from tournament.disputes.models import Case, Policy, Statement
 from tournament.disputes.remedies import SOUGHT, fitting
 from tournament.disputes.statements import LARGEST_ATTACHMENT, LONGEST_TEXT, Plea
-from tournament.games import history
+from tournament.games.storage import history
 from tournament.work.changes import Refused
 
 _LINES_OFFERED = 60

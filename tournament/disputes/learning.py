@@ -2,9 +2,9 @@
 
 from engine.events import Json, events_for
 from tournament.disputes.complaints import told_in
-from tournament.games import history
 from tournament.games.models import Game
-from tournament.games.storage import ORDER_KINDS
+from tournament.games.storage import history
+from tournament.games.storage.positions import ORDER_KINDS
 
 _MOST_NAMED = 12
 

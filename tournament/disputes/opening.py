@@ -14,9 +14,9 @@ from tournament.disputes.statements import Plea, file_statement
 from tournament.events import refereeing
 from tournament.events.choices import MatchStatus
 from tournament.events.models import Match
-from tournament.games import settling
 from tournament.games.access import locked_game
 from tournament.games.models import Game
+from tournament.games.services import settling
 from tournament.work.changes import Conflict, Forbidden, Refused, change
 
 

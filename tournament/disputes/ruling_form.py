@@ -19,7 +19,7 @@ from tournament.disputes.remedies import MOST_HOURS, MOST_POINTS, fitting, read_
 from tournament.disputes.rulings import Draft
 from tournament.disputes.statements import LONGEST_TEXT
 from tournament.games.models import Game
-from tournament.games.storage import load_engine
+from tournament.games.storage.positions import load_engine
 
 _ENTRIES_OFFERED = 150
 _UNIT_KEYS = ("at", "strength", "status", "formation", "facing")

@@ -9,9 +9,9 @@ from tournament.agreements import services as agreements
 from tournament.events.choices import Format, MatchStatus
 from tournament.events.models import Competition, Event, Match
 from tournament.events.services import elsewhere, entries, running, setup
-from tournament.games import rulings
 from tournament.games.demo import play_turns
-from tournament.games.orders import play
+from tournament.games.services import rulings
+from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score
 from tournament.work.due import run_due
 

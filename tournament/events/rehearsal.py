@@ -9,8 +9,8 @@ from tournament.events.choices import DrawRule, Format, MatchStatus, Phase, Seed
 from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match
 from tournament.events.services import decisions, entries, running, setup
-from tournament.games import rulings
-from tournament.games.orders import play
+from tournament.games.services import rulings
+from tournament.games.services.orders import play
 from tournament.work.changes import change
 from tournament.work.due import run_due
 

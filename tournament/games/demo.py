@@ -4,10 +4,10 @@ from engine.bots import make_bot, take_turn
 from tournament.accounts.cast import Cast
 from tournament.games.clock_terms import ClockTerms
 from tournament.games.models import Game
-from tournament.games.orders import play
-from tournament.games.starting import start_game
-from tournament.games.storage import load_engine
-from tournament.games.writing import send_message
+from tournament.games.services.orders import play
+from tournament.games.services.starting import start_game
+from tournament.games.services.writing import send_message
+from tournament.games.storage.positions import load_engine
 
 
 def build(cast: Cast) -> None:

@@ -7,12 +7,13 @@ from django.utils import timezone
 from engine.bots import make_bot, take_turn
 from tournament.accounts.audit import audit
 from tournament.accounts.closing import on_closing
-from tournament.games import clocks, due, hooks, rulings, settling
+from tournament.games import due, hooks
 from tournament.games.access import games_with_seats, locked_game
 from tournament.games.models import Game
-from tournament.games.progress import save_play
-from tournament.games.storage import load_engine
-from tournament.games.telling import deadline_for, tell, tell_both
+from tournament.games.services import clocks, rulings, settling
+from tournament.games.services.progress import save_play
+from tournament.games.services.telling import deadline_for, tell, tell_both
+from tournament.games.storage.positions import load_engine
 from tournament.notices.services import Topic
 from tournament.work.changes import Refused, change
 from tournament.work.due import job

@@ -12,14 +12,16 @@ import engine
 from engine.bots import LEVELS
 from tournament.accounts.access import signed_in
 from tournament.accounts.audit import trail
-from tournament.games import agenda, calendar_feed, clocks, hooks
+from tournament.games import hooks
 from tournament.games.access import game_for, own_seat
-from tournament.games.catalogue import offering, offerings
 from tournament.games.forms import ClockChangeForm, PracticeForm
-from tournament.games.luck import luck_of
-from tournament.games.markdown_pages import read_doc
-from tournament.games.starting import start_practice
-from tournament.games.storage import header_of, secrets_of
+from tournament.games.overviews import agenda, calendar_feed
+from tournament.games.overviews.luck import luck_of
+from tournament.games.reference.catalogue import offering, offerings
+from tournament.games.reference.markdown_pages import read_doc
+from tournament.games.services import clocks
+from tournament.games.services.starting import start_practice
+from tournament.games.storage.positions import header_of, secrets_of
 from tournament.work.changes import Refused
 
 

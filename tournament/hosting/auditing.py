@@ -22,9 +22,9 @@ from tournament.events.choices import MatchKind, MatchStatus, Phase
 from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match, SaveFile
 from tournament.events.services import draws, legs, progress
-from tournament.games import history
 from tournament.games.models import Game
-from tournament.games.storage import load_engine
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.hosting.snapshot import one_moment
 from tournament.pairing.series import decide_mirrored_pair, sign
 from tournament.work.due import Job

@@ -14,8 +14,8 @@ from tournament.accounts.models import AuditEntry, User
 from tournament.agreements import models as agreements
 from tournament.disputes import models as disputes
 from tournament.events import models as events
-from tournament.games import history
 from tournament.games.models import Message
+from tournament.games.storage import history
 from tournament.library import models as library
 
 _ACCOUNT = ("username", "display_name", "email", "time_zone", "date_joined", "last_login")

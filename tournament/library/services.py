@@ -11,9 +11,9 @@ from engine.formats.files import FileError, check_characters
 from engine.formats.report import Note
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.games.catalogue import first_choices
 from tournament.games.models import Game
-from tournament.games.starting import start_practice
+from tournament.games.reference.catalogue import first_choices
+from tournament.games.services.starting import start_practice
 from tournament.library.faults import faults_of, ground_of, require_shape
 from tournament.library.models import Scenario, Version
 from tournament.work.changes import Conflict, Refused, change, locked

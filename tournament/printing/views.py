@@ -12,9 +12,9 @@ from django.views.decorators.http import require_safe
 
 from engine.catalogue import BATTLE
 from engine.events import REFEREE, Json
-from tournament.games import history
 from tournament.games.access import Access, game_for
-from tournament.games.storage import board_of
+from tournament.games.storage import history
+from tournament.games.storage.positions import board_of
 from tournament.printing.after_action import AfterActionReport, Chapter
 from tournament.printing.forms import FORMATS
 from tournament.printing.forum import BBCODE, MARKDOWN, forum_post

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from tournament.accounts.models import User
 from tournament.games import hooks
-from tournament.games.agenda import errands_of
+from tournament.games.overviews.agenda import errands_of
 from tournament.site.demo import demo_users
 from tournament.work.models import Heartbeat
 

@@ -7,7 +7,7 @@ from django.templatetags.static import static
 
 from engine.catalogue import BATTLE
 from engine.events import Json
-from tournament.games.rule_links import rule_url
+from tournament.games.reference.rule_links import rule_url
 
 _STATIC = Path(__file__).parent / "static"
 

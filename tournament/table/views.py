@@ -11,8 +11,8 @@ from engine.terms import Term
 from tournament.games import hooks
 from tournament.games.access import game_for
 from tournament.games.models import Game
-from tournament.games.storage import board_of, load_engine
-from tournament.games.summary import summary
+from tournament.games.overviews.summary import summary
+from tournament.games.storage.positions import board_of, load_engine
 from tournament.table.boards import board_context
 
 

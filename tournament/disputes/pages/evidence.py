@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from engine.catalogue import BATTLE
 from tournament.disputes import facts
 from tournament.games.models import Game
-from tournament.games.storage import board_of
+from tournament.games.storage.positions import board_of
 
 
 def evidence(

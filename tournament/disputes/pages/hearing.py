@@ -18,8 +18,8 @@ from tournament.disputes.forms import PleaForm, PublishForm
 from tournament.disputes.models import Case
 from tournament.disputes.pages.evidence import evidence
 from tournament.disputes.statements import download
-from tournament.games import history
-from tournament.games.rule_links import rule_url
+from tournament.games.reference.rule_links import rule_url
+from tournament.games.storage import history
 
 
 @login_required

@@ -18,8 +18,8 @@ from tournament.disputes.forms import ScratchForm
 from tournament.disputes.models import Case
 from tournament.disputes.pages.evidence import evidence
 from tournament.disputes.ruling_form import RulingForm
-from tournament.games.rule_links import rule_url
-from tournament.games.storage import board_of
+from tournament.games.reference.rule_links import rule_url
+from tournament.games.storage.positions import board_of
 
 _BREACHES_SHOWN = 50
 

@@ -8,8 +8,8 @@ from tournament.agreements import services as agreements
 from tournament.agreements.models import Agreement
 from tournament.events.models import Match, MatchGame, OutsideBattle, Participant
 from tournament.events.services import outside_clocks
-from tournament.games import clocks, rulings, settling
-from tournament.games.storage import board_of
+from tournament.games.services import clocks, rulings, settling
+from tournament.games.storage.positions import board_of
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import locked
 

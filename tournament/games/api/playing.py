@@ -15,9 +15,9 @@ from tournament.games.access import is_seated
 from tournament.games.api import shapes
 from tournament.games.api.route import PlayerRoute, answers
 from tournament.games.models import Game
-from tournament.games.orders import give_orders, results_as_json
-from tournament.games.rule_links import refusing
-from tournament.games.storage import load_engine
+from tournament.games.reference.rule_links import refusing
+from tournament.games.services.orders import give_orders, results_as_json
+from tournament.games.storage.positions import load_engine
 
 LONGEST_KEY = 200
 

@@ -12,13 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournament.accounts.access import signed_in
-from tournament.games import history
 from tournament.games.access import require_settled
-from tournament.games.agenda import games_of
 from tournament.games.api import shapes
 from tournament.games.api.route import AS_VIEWER, GameRoute, answers
-from tournament.games.storage import board_of, load_engine
-from tournament.games.summary import listing, summary
+from tournament.games.overviews.agenda import games_of
+from tournament.games.overviews.summary import listing, summary
+from tournament.games.storage import history
+from tournament.games.storage.positions import board_of, load_engine
 
 
 class MyGames(GenericAPIView[Any]):

@@ -16,8 +16,8 @@ from rest_framework.serializers import (
 
 from engine.submissions import MOST_BYTES
 from tournament.games.models import Offer
-from tournament.games.offers import ANSWERS
-from tournament.games.writing import LONGEST_MESSAGE
+from tournament.games.services.offers import ANSWERS
+from tournament.games.services.writing import LONGEST_MESSAGE
 
 Shape = serializers.Serializer[Any]
 

@@ -4,11 +4,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournament.games import clocks, offers, writing
 from tournament.games.api import shapes
 from tournament.games.api.route import PlayerRoute, answers
 from tournament.games.models import Offer
-from tournament.games.summary import summary
+from tournament.games.overviews.summary import summary
+from tournament.games.services import clocks, offers, writing
 
 
 class Draft(PlayerRoute):

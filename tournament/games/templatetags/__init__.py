@@ -1,0 +1,1 @@
+"""Panels, results and clocks, for templates."""

@@ -2,10 +2,10 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from tournament.games.clocks import span_in_words, time_left
 from tournament.games.hooks import Panel
 from tournament.games.models import Seat
-from tournament.games.telling import result_in_words
+from tournament.games.services.clocks import span_in_words, time_left
+from tournament.games.services.telling import result_in_words
 
 register = template.Library()
 register.filter(result_in_words)

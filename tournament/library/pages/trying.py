@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from engine.events import Json
 from tournament.accounts.access import signed_in
-from tournament.games.starting import start_practice
+from tournament.games.services.starting import start_practice
 from tournament.library import balancing, services, shelf
 from tournament.library.forms import BalanceForm, PracticeForm
 from tournament.library.models import BalanceRun, Scenario

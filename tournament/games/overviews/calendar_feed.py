@@ -11,7 +11,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from icalendar import Calendar, Event
 
 from tournament.accounts.models import User
-from tournament.games.agenda import errands_of
+from tournament.games.overviews.agenda import errands_of
 
 
 def feed_url(user: User) -> str:

@@ -7,7 +7,7 @@ from tournament.accounts.audit import audit
 from tournament.games import due, hooks
 from tournament.games.access import locked_game
 from tournament.games.models import Game, Receipt
-from tournament.games.telling import tell_both
+from tournament.games.services.telling import tell_both
 from tournament.notices.services import Topic
 from tournament.work.changes import Refused, change
 

@@ -16,13 +16,13 @@ from engine.record import link_hash
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.games.access import locked_game
-from tournament.games.catalogue import first_choices
 from tournament.games.clock_terms import ClockTerms
-from tournament.games.clocks import start_clock
 from tournament.games.models import Game, Seat
-from tournament.games.progress import call_the_mover
-from tournament.games.rule_links import refusing
-from tournament.games.storage import store_opening
+from tournament.games.reference.catalogue import first_choices
+from tournament.games.reference.rule_links import refusing
+from tournament.games.services.clocks import start_clock
+from tournament.games.services.progress import call_the_mover
+from tournament.games.storage.positions import store_opening
 from tournament.work.changes import Refused, change
 
 NO_CLOCK = ClockTerms()

@@ -5,7 +5,7 @@ from typing import Literal
 from tournament.accounts.models import User
 from tournament.games.access import locked_game, own_seat
 from tournament.games.models import Game, Message
-from tournament.games.telling import tell
+from tournament.games.services.telling import tell
 from tournament.notices.services import Topic
 from tournament.work.changes import change
 

@@ -12,7 +12,7 @@ from engine import AnyGame
 from engine.events import REFEREE, Event, Json, events_for
 from engine.record import Entry, seal
 from tournament.games.models import Chapter, Game, Opening, Position, Snapshot
-from tournament.games.packing import Blob, Line, bind, compress, expand, pack, pack_lines, unpack
+from tournament.games.storage.packing import Blob, Line, bind, compress, expand, pack, pack_lines, unpack
 
 ORDER_KINDS = ("order", "undo")
 ENTRIES_BETWEEN_KEPT_VIEWS = 1000

@@ -3,10 +3,11 @@
 from engine.events import REFEREE, Json
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.games import history, rulings
 from tournament.games.access import locked_game, own_seat, require_in_play
 from tournament.games.models import Game, Offer, Seat
-from tournament.games.telling import tell
+from tournament.games.services import rulings
+from tournament.games.services.telling import tell
+from tournament.games.storage import history
 from tournament.notices.services import Topic
 from tournament.work.changes import Conflict, Forbidden, Refused, change
 

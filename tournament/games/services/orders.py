@@ -12,10 +12,10 @@ from engine.submissions import LineResult
 from tournament.accounts.models import User
 from tournament.games.access import locked_game, own_seat
 from tournament.games.models import Game, Receipt, Seat
-from tournament.games.packing import pack, unpack
-from tournament.games.progress import save_play
-from tournament.games.rule_links import refusing, rule_url
-from tournament.games.storage import load_engine
+from tournament.games.reference.rule_links import refusing, rule_url
+from tournament.games.services.progress import save_play
+from tournament.games.storage.packing import pack, unpack
+from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Conflict, Refused, change
 from tournament.work.prepared import Prepared
 

@@ -9,8 +9,8 @@ from statistics import NormalDist, fmean
 
 from engine.dice import Roll
 from engine.events import REFEREE, events_for
-from tournament.games import history
 from tournament.games.models import Game
+from tournament.games.storage import history
 
 BANDS = 3
 

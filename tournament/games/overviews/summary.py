@@ -8,7 +8,7 @@ from engine.events import Json
 from tournament.games import hooks
 from tournament.games.access import Access
 from tournament.games.models import Game, Offer, Seat
-from tournament.games.offers import offer_as_json
+from tournament.games.services.offers import offer_as_json
 
 
 def listing(game: Game, seat: Seat | None) -> Json:

@@ -9,8 +9,8 @@ from engine import AnyGame, OrderError
 from engine.events import REFEREE, Json, apply_changes
 from engine.record import assemble_record
 from tournament.games.models import Game
-from tournament.games.packing import Line, unpack, unpack_lines
-from tournament.games.storage import ORDER_KINDS, header_of, restore, secrets_of
+from tournament.games.storage.packing import Line, unpack, unpack_lines
+from tournament.games.storage.positions import ORDER_KINDS, header_of, restore, secrets_of
 from tournament.work.changes import Refused
 
 

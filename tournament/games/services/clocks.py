@@ -13,7 +13,7 @@ from tournament.games import due
 from tournament.games.access import locked_game, own_seat, require_in_play
 from tournament.games.clock_terms import MOST_DAYS
 from tournament.games.models import Game, Seat
-from tournament.games.telling import tell_both
+from tournament.games.services.telling import tell_both
 from tournament.notices.services import Topic
 from tournament.work.changes import Forbidden, Refused, change
 

@@ -8,15 +8,16 @@ from engine import AnyGame
 from engine.events import REFEREE, Json
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.games import history, hooks
+from tournament.games import hooks
 from tournament.games.access import locked_game
 from tournament.games.models import Game, Offer, Seat
-from tournament.games.progress import call_the_mover, save_play
-from tournament.games.rule_links import refusing
-from tournament.games.settling import require_unsettled
-from tournament.games.starting import new_secret
-from tournament.games.storage import load_engine
-from tournament.games.telling import tell_both
+from tournament.games.reference.rule_links import refusing
+from tournament.games.services.progress import call_the_mover, save_play
+from tournament.games.services.settling import require_unsettled
+from tournament.games.services.starting import new_secret
+from tournament.games.services.telling import tell_both
+from tournament.games.storage import history
+from tournament.games.storage.positions import load_engine
 from tournament.notices.services import Topic
 from tournament.work.changes import Refused, change
 

@@ -8,11 +8,11 @@ from django.utils import timezone
 from engine import AnyGame
 from engine.dice import commitment_to
 from tournament.games import due, hooks
-from tournament.games.clocks import start_clock, stop_clock
 from tournament.games.models import Game, Offer
-from tournament.games.settling import settle_when_due
-from tournament.games.storage import ORDER_KINDS, append_entries
-from tournament.games.telling import result_in_words, tell_both, tell_whose_turn
+from tournament.games.services.clocks import start_clock, stop_clock
+from tournament.games.services.settling import settle_when_due
+from tournament.games.services.telling import result_in_words, tell_both, tell_whose_turn
+from tournament.games.storage.positions import ORDER_KINDS, append_entries
 from tournament.notices.services import Topic
 
 LEAST_TIME_ON_REOPENING = timedelta(days=1)

@@ -1,0 +1,1 @@
+"""What the site says about the built-in games: their list, the rulebook, and links to its rules."""
