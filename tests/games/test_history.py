@@ -4,8 +4,7 @@ import engine
 from tests.games.fields import FORD, HIDDEN_MOVE, VOLLEY
 from tournament.games.overviews.luck import Tally, luck_of
 from tournament.games.services.orders import play
-from tournament.games.storage import history
-from tournament.games.storage import positions
+from tournament.games.storage import history, positions
 from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Refused
 from tournament.work.due import run_due
