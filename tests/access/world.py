@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.disputes.cups import DETACH, STRAY, new_cup
-from tournament.agreements.amendments import propose_amendment
-from tournament.agreements.rule_sets import create_rule_set
-from tournament.disputes.proceedings import add_statement
-from tournament.disputes.statements import Plea
+from tournament.agreements.services.amendments import propose_amendment
+from tournament.agreements.services.rule_sets import create_rule_set
+from tournament.disputes.services.proceedings import add_statement
+from tournament.disputes.services.statements import Plea
 from tournament.events.services import setup
 from tournament.games.services.orders import play
 from tournament.games.storage.positions import secrets_of

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.games.fields import FORD
-from tournament.agreements import services
+from tournament.agreements.services import lifecycle as services
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import pytest
 
 from engine.verify import verify_record
 from tests.forms import fields_in
-from tournament.agreements import services
-from tournament.agreements.amendments import answer_amendment, next_rules, propose_amendment
-from tournament.agreements.rule_sets import create_rule_set
+from tournament.agreements.services import lifecycle as services
+from tournament.agreements.services.amendments import answer_amendment, next_rules, propose_amendment
+from tournament.agreements.services.rule_sets import create_rule_set
 from tournament.games.services import rulings
 from tournament.games.services.orders import play
 from tournament.games.storage import history

@@ -7,9 +7,10 @@ from django.utils import timezone
 import engine
 from engine.dice import commitment_to
 from engine.verify import verify_record
-from tournament.agreements import services, wording
-from tournament.agreements.bids import Bid
-from tournament.agreements.rule_sets import create_rule_set
+from tournament.agreements.services import lifecycle as services
+from tournament.agreements.services.rule_sets import create_rule_set
+from tournament.agreements.terms import wording
+from tournament.agreements.terms.bids import Bid
 from tournament.games.services.orders import play
 from tournament.games.storage import history
 from tournament.games.storage.positions import load_engine, secrets_of

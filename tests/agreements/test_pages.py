@@ -1,8 +1,9 @@
 import pytest
 
 from tests.forms import fields_in
-from tournament.agreements import negotiation, services
 from tournament.agreements.models import Agreement
+from tournament.agreements.services import lifecycle as services
+from tournament.agreements.services import negotiation
 from tournament.games.models import Game
 
 CHALLENGE = "/challenge/?scenario=checkers&opponent=bob"

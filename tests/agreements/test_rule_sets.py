@@ -2,7 +2,12 @@ import pytest
 
 from tests.forms import fields_in
 from tests.games.fields import FORD
-from tournament.agreements.rule_sets import built_in_version, create_rule_set, revise_rule_set, versions_for
+from tournament.agreements.services.rule_sets import (
+    built_in_version,
+    create_rule_set,
+    revise_rule_set,
+    versions_for,
+)
 from tournament.work.changes import Conflict, Forbidden, Refused
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
 from tournament.agreements.models import Agreement
-from tournament.disputes import opening, policies, proceedings, rulings
-from tournament.disputes.complaints import Complaint
-from tournament.disputes.remedies import read_remedies
-from tournament.disputes.statements import Plea
+from tournament.agreements.services import lifecycle as agreements
+from tournament.disputes.remedies.kinds import read_remedies
+from tournament.disputes.services import opening, policies, proceedings, rulings
+from tournament.disputes.services.complaints import Complaint
+from tournament.disputes.services.statements import Plea
 from tournament.events.models import Event, Match
 from tournament.events.services import entries, running, setup
 from tournament.games.models import Game

@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 
 from tests.disputes.cups import accept_all, appeal, draft, new_cup, rule
-from tournament.agreements import services as agreements
-from tournament.disputes import breaches, opening, policies, proceedings, rulings
-from tournament.disputes.complaints import Complaint
+from tournament.agreements.services import lifecycle as agreements
 from tournament.disputes.models import Case
-from tournament.disputes.statements import Plea
+from tournament.disputes.services import breaches, opening, policies, proceedings, rulings
+from tournament.disputes.services.complaints import Complaint
+from tournament.disputes.services.statements import Plea
 from tournament.events.models import Entrant
 from tournament.events.services import elsewhere, field_changes, setup
 from tournament.games.services import clocks

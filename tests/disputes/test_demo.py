@@ -1,6 +1,7 @@
 from tournament.accounts.cast import Cast
-from tournament.disputes import casebook, demo
+from tournament.disputes import demo
 from tournament.disputes.models import Case
+from tournament.disputes.services import casebook
 
 
 def test_the_demo_holds_an_open_dispute_and_a_decided_one(make_user):

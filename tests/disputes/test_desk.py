@@ -6,9 +6,9 @@ import pytest
 
 from tests.disputes.cups import DETACH, STRAY, accept_all, new_cup, rule
 from tests.forms import fields_in
-from tournament.disputes import breaches, casebook
+from tournament.disputes.access.referees import policy_of
 from tournament.disputes.models import Case
-from tournament.disputes.referees import policy_of
+from tournament.disputes.services import breaches, casebook
 from tournament.games.services import rulings as game_rulings
 from tournament.games.services.orders import play
 from tournament.games.storage import history

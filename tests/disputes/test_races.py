@@ -4,7 +4,7 @@ import pytest
 
 from engine.verify import verify_record
 from tests.disputes.cups import new_cup
-from tournament.agreements import services as agreements
+from tournament.agreements.services import lifecycle as agreements
 from tournament.disputes.models import Case
 from tournament.games.models import Game
 from tournament.games.storage import history

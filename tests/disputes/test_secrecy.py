@@ -5,9 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.disputes.cups import DETACH, STRAY, accept_all, appeal, rule
 from tournament.accounts.models import AuditEntry
-from tournament.disputes import opening, proceedings
 from tournament.disputes.models import Statement
-from tournament.disputes.statements import LARGEST_ATTACHMENT, MOST_ATTACHMENTS, Plea
+from tournament.disputes.services import opening, proceedings
+from tournament.disputes.services.statements import LARGEST_ATTACHMENT, MOST_ATTACHMENTS, Plea
 from tournament.events.models import Entrant
 from tournament.events.services import setup
 from tournament.games.services.orders import play

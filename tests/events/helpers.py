@@ -3,7 +3,7 @@
 from itertools import count
 
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
+from tournament.agreements.services import lifecycle as agreements
 from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match
 from tournament.events.roster_files import RosterLine

@@ -9,7 +9,7 @@ from tests.access.world import build_world
 from tests.events.helpers import beat, champion_seed, fresh, live, organizer_of, started
 from tests.people import PASSWORD
 from tournament.accounts.models import User
-from tournament.agreements.challenges import open_challenge
+from tournament.agreements.services.challenges import open_challenge
 from tournament.games.services.orders import play
 from tournament.games.storage import history
 from tournament.hosting.auditing import audit_site

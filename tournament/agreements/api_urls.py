@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournament.agreements import api
+from tournament.agreements.api import routes as api
 
 app_name = "agreements-api"
 

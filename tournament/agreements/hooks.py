@@ -6,9 +6,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from tournament.accounts.models import User
-from tournament.agreements import wording
-from tournament.agreements.amendments import agreement_of, differences_of, lapse_amendments
 from tournament.agreements.models import Agreement, Amendment
+from tournament.agreements.services.amendments import agreement_of, differences_of, lapse_amendments
+from tournament.agreements.terms import wording
 from tournament.games import hooks as games
 from tournament.games.access import Access
 from tournament.games.models import Seat

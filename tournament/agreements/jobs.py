@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from tournament.agreements import hooks
 from tournament.agreements.models import Agreement
-from tournament.agreements.signing import impose_fallback, locked_agreement
+from tournament.agreements.services.signing import impose_fallback, locked_agreement
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import change
 from tournament.work.due import job

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournament.agreements.pages import amending, challenging, keeping_rule_sets, negotiating
+from tournament.agreements.views import amending, challenging, keeping_rule_sets, negotiating
 
 app_name = "agreements"
 

@@ -2,12 +2,12 @@
 
 from tournament.accounts.cast import Cast
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
-from tournament.disputes import casebook, opening, policies, proceedings, rulings
-from tournament.disputes.complaints import Complaint
+from tournament.agreements.services import lifecycle as agreements
 from tournament.disputes.models import Breach, Case, Statement
-from tournament.disputes.remedies import AdjustPoints, Remedy, RollBack, SetAside, Warn
-from tournament.disputes.statements import Plea
+from tournament.disputes.remedies.kinds import AdjustPoints, Remedy, RollBack, SetAside, Warn
+from tournament.disputes.services import casebook, opening, policies, proceedings, rulings
+from tournament.disputes.services.complaints import Complaint
+from tournament.disputes.services.statements import Plea
 from tournament.events.models import Match
 from tournament.events.services import entries, running, setup
 from tournament.games.models import Game

@@ -10,7 +10,7 @@ from engine import AnyGame
 from engine.catalogue import BATTLE
 from engine.events import REFEREE, Json, events_for
 from engine.submissions import LineResult
-from tournament.disputes.complaints import told_in
+from tournament.disputes.services.complaints import told_in
 from tournament.games.models import Game
 from tournament.games.reference.rule_links import refusing
 from tournament.games.storage import history

@@ -11,11 +11,12 @@ from engine.events import REFEREE
 from tournament.accounts.models import User, Visitor
 from tournament.agreements import hooks as agreements
 from tournament.agreements.models import Agreement
-from tournament.disputes import breaches, casebook, docket, looks
+from tournament.disputes.access import looks
+from tournament.disputes.access.referees import has_stake_in
 from tournament.disputes.jobs import report_timeout
 from tournament.disputes.models import Case
-from tournament.disputes.opening import call_referee
-from tournament.disputes.referees import has_stake_in
+from tournament.disputes.services import breaches, casebook, docket
+from tournament.disputes.services.opening import call_referee
 from tournament.events import hooks as events
 from tournament.events import refereeing
 from tournament.events.models import Event, Match

@@ -3,7 +3,7 @@ from datetime import datetime
 from django.db.models import F
 
 from tournament.disputes.models import Case
-from tournament.disputes.opening import call_referee
+from tournament.disputes.services.opening import call_referee
 from tournament.games.models import Game
 from tournament.work.due import job
 from tournament.work.outages import after_outage

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournament.disputes.pages import filing, hearing, judging, organizing, publishing
+from tournament.disputes.views import filing, hearing, judging, organizing, publishing
 
 app_name = "disputes"
 

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from tournament.accounts.cast import Cast
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
+from tournament.agreements.services import lifecycle as agreements
 from tournament.events.choices import Format, MatchStatus
 from tournament.events.models import Competition, Event, Match
 from tournament.events.services import elsewhere, entries, running, setup

@@ -11,7 +11,7 @@ from django.utils.text import capfirst
 
 from tournament.accounts.models import User
 from tournament.agreements.models import RuleSetVersion
-from tournament.agreements.rule_sets import versions_for
+from tournament.agreements.services.rule_sets import versions_for
 from tournament.events.choices import (
     LEVEL_CHOICES,
     TIE_BREAKS,

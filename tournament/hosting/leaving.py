@@ -6,8 +6,8 @@ from allauth.account.models import EmailAddress
 
 from tournament.accounts.closing import close_account
 from tournament.accounts.models import User
-from tournament.agreements.challenges import call_off
 from tournament.agreements.models import Agreement, Party, Preference
+from tournament.agreements.services.challenges import call_off
 from tournament.events.choices import Phase
 from tournament.events.models import Competition
 from tournament.library.models import Scenario, WaitingUpload

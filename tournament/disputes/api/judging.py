@@ -11,15 +11,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournament.accounts.access import signed_in
-from tournament.agreements.api import sent
-from tournament.agreements.challenges import find_player
-from tournament.disputes import breaches, casebook, facts, looks, opening, policies, proceedings, rulings
-from tournament.disputes import serializers as shapes
-from tournament.disputes.access import file_for
+from tournament.agreements.api.routes import sent
+from tournament.agreements.services.challenges import find_player
+from tournament.disputes import facts
+from tournament.disputes.access import looks
+from tournament.disputes.access.case_files import file_for
+from tournament.disputes.access.referees import policy_of
+from tournament.disputes.api import serializers as shapes
 from tournament.disputes.api.pleading import shown
 from tournament.disputes.models import Breach, Case
-from tournament.disputes.referees import policy_of
-from tournament.disputes.remedies import read_remedies
+from tournament.disputes.remedies.kinds import read_remedies
+from tournament.disputes.services import breaches, casebook, opening, policies, proceedings, rulings
 from tournament.work.changes import Forbidden, Refused, change
 
 

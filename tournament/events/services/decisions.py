@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
+from tournament.agreements.services import lifecycle as agreements
 from tournament.events.choices import Ending, MatchStatus
 from tournament.events.models import Competition, Match, Participant
 from tournament.events.services import legs, matches

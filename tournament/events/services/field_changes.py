@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
+from tournament.agreements.services import lifecycle as agreements
 from tournament.events.choices import Departure, Format, MatchStatus, Phase, Stage
 from tournament.events.models import Competition, Match, Participant
 from tournament.events.services import draws, legs, progress

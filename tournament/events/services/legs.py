@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
 from tournament.agreements.models import Agreement
+from tournament.agreements.services import lifecycle as agreements
 from tournament.events.models import Match, MatchGame, OutsideBattle, Participant
 from tournament.events.services import outside_clocks
 from tournament.games.services import clocks, rulings, settling

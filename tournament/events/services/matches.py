@@ -9,8 +9,8 @@ import engine
 from engine.events import Json
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.agreements import services as agreements
 from tournament.agreements.models import Agreement
+from tournament.agreements.services import lifecycle as agreements
 from tournament.events import hooks, timetable
 from tournament.events.choices import Clock, DrawRule, Ending, MatchKind, MatchStatus, Sides, Unfinished
 from tournament.events.models import Match, Participant

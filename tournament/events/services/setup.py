@@ -10,7 +10,7 @@ from django.utils.text import slugify
 import engine
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.agreements.rule_sets import versions_for
+from tournament.agreements.services.rule_sets import versions_for
 from tournament.events.choices import EntryStatus, Phase, Seeding
 from tournament.events.models import Announcement, Competition, Event, Participant, Round
 from tournament.events.models.events import new_code

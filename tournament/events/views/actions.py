@@ -8,12 +8,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tournament.accounts.access import signed_in
-from tournament.agreements.pages.sending import refusals_on
 from tournament.events import access
 from tournament.events.actions import COMPETITION_ACTIONS, MATCH_ACTIONS, Action
 from tournament.events.models import Competition, Match
 from tournament.events.previews import StalePreview
 from tournament.events.views.events import event_context
+from tournament.work.sending import refusals_on
 
 
 @login_required

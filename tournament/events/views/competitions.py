@@ -9,7 +9,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from tournament.accounts.access import signed_in
-from tournament.agreements.pages.sending import refusals_on
 from tournament.events import access
 from tournament.events.actions import COMPETITION_ACTIONS
 from tournament.events.choices import Phase
@@ -23,6 +22,7 @@ from tournament.events.services.progress import releasable_round
 from tournament.events.tables import standings_csv
 from tournament.events.views.events import event_context
 from tournament.events.wording import competition_terms
+from tournament.work.sending import refusals_on
 
 
 @require_GET

@@ -11,7 +11,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from tournament.accounts.access import signed_in
-from tournament.agreements.pages.sending import refusals_on
 from tournament.events import access
 from tournament.events.choices import EntryStatus, MatchStatus, Phase
 from tournament.events.form_handling import require_valid, sent
@@ -19,6 +18,7 @@ from tournament.events.forms import EntryForm, NewEventForm
 from tournament.events.models import Entrant, Event, Match
 from tournament.events.presets import PRESETS
 from tournament.events.services import entries, setup
+from tournament.work.sending import refusals_on
 
 
 def event_context(request: HttpRequest, event: Event) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_GET, require_POST
 
 from tournament.accounts.access import signed_in
 from tournament.accounts.audit import trail
-from tournament.agreements.pages.sending import refusals_on
 from tournament.events import access
 from tournament.events.desk import Desk
 from tournament.events.form_handling import require_valid, sent
@@ -22,6 +21,7 @@ from tournament.events.roster_files import RosterLine
 from tournament.events.services import entries, rosters, setup
 from tournament.events.views.events import event_context
 from tournament.work.changes import Refused
+from tournament.work.sending import refusals_on
 
 _ROSTER_SALT = "events.roster"
 

@@ -1,0 +1,1 @@
+"""The JSON routes. They call the same services as the pages."""

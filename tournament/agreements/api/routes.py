@@ -1,0 +1,163 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournament.accounts.access import signed_in
+from tournament.accounts.models import User
+from tournament.agreements.access import agreement_for, agreements_of, amendment_for
+from tournament.agreements.api import serializers as shapes
+from tournament.agreements.models import Agreement, Amendment, RuleSet, RuleSetVersion
+from tournament.agreements.services import amendments, challenges, negotiation, rule_sets
+from tournament.games.access import game_for, own_seat
+from tournament.games.clock_terms import ClockTerms
+from tournament.work.changes import Refused, change
+
+
+def sent(request: Request, shape: type[shapes.Shape]) -> dict[str, Any]:
+    serializer = shape(data=request.data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def _shown(user: User, agreement: Agreement, status: int = 200) -> Response:
+    return Response(shapes.AgreementSerializer(agreement_for(user, agreement.pk)).data, status)
+
+
+class Agreements(ListAPIView[Agreement]):
+    """The caller's agreements, newest first."""
+
+    serializer_class = shapes.AgreementSerializer
+    queryset = Agreement.objects.none()
+
+    def get_queryset(self) -> QuerySet[Agreement]:
+        return agreements_of(signed_in(self.request))
+
+    @extend_schema(request=shapes.ChallengeSerializer, responses={201: shapes.AgreementSerializer})
+    def post(self, request: Request) -> Response:
+        """Challenge someone to a friendly game, which starts when the terms are signed."""
+        user, given = signed_in(request), sent(request, shapes.ChallengeSerializer)
+        given["opponent"] = challenges.find_player(given["opponent"])
+        given["clock"] = ClockTerms.from_json(given["clock"])
+        if "rule_set" in given:
+            given["rule_set"] = rule_sets.versions_for(user).filter(pk=given["rule_set"]).first()
+            if given["rule_set"] is None:
+                raise Refused("'rule_set' must be the id of one of the versions that /rule-sets/ lists.")
+        proposal = {"rules": {}} | given.pop("proposal")
+        with change():
+            agreement = challenges.open_challenge(user, **given)
+            negotiation.propose(agreement, user, **proposal)
+        return _shown(user, agreement, 201)
+
+
+@extend_schema(responses=shapes.AgreementSerializer)
+@api_view(["GET"])
+def detail(request: Request, agreement_id: int) -> Response:
+    """An agreement, with every proposal. Bids and dice words appear in `signed`, and not before."""
+    return Response(shapes.AgreementSerializer(agreement_for(signed_in(request), agreement_id)).data)
+
+
+def _own(request: Request, agreement_id: int) -> tuple[User, Agreement]:
+    user = signed_in(request)
+    agreement = agreement_for(user, agreement_id)
+    negotiation.own_party(agreement, user)
+    return user, agreement
+
+
+@extend_schema(request=shapes.NewProposalSerializer, responses={201: shapes.AgreementSerializer})
+@api_view(["POST"])
+def propose(request: Request, agreement_id: int) -> Response:
+    """Propose or counter. 409 if `answering` is not the proposal on the table."""
+    user, agreement = _own(request, agreement_id)
+    negotiation.propose(agreement, user, **sent(request, shapes.NewProposalSerializer))
+    return _shown(user, agreement, 201)
+
+
+@extend_schema(request=shapes.AcceptanceSerializer, responses=shapes.AgreementSerializer)
+@api_view(["POST"])
+def accept(request: Request, agreement_id: int) -> Response:
+    """Sign one exact proposal. 409 if it has been replaced. A repeat changes nothing."""
+    user, agreement = _own(request, agreement_id)
+    given = sent(request, shapes.AcceptanceSerializer)
+    negotiation.accept(agreement, user, given.pop("proposal"), **given)
+    return _shown(user, agreement)
+
+
+@extend_schema(request=None, responses=shapes.AgreementSerializer)
+@api_view(["POST"])
+def call_off(request: Request, agreement_id: int) -> Response:
+    """Decline a challenge, or withdraw one."""
+    user, agreement = _own(request, agreement_id)
+    challenges.call_off(agreement, user)
+    return _shown(user, agreement)
+
+
+class Amendments(ListAPIView[Amendment]):
+    """A game's amendments, for its two players."""
+
+    serializer_class = shapes.AmendmentSerializer
+    queryset = Amendment.objects.none()
+
+    def get_queryset(self) -> QuerySet[Amendment]:
+        game = game_for(self.request.user, self.kwargs["game_id"]).game
+        own_seat(self.request.user, game)
+        return game.amendments.select_related("author")
+
+    @extend_schema(request=shapes.NewAmendmentSerializer, responses={201: shapes.AmendmentSerializer})
+    def post(self, request: Request, game_id: int) -> Response:
+        """Propose to change terms from the next player turn on."""
+        game = game_for(request.user, game_id).game
+        own_seat(request.user, game)
+        given = sent(request, shapes.NewAmendmentSerializer)
+        amendment = amendments.propose_amendment(signed_in(request), game, **given)
+        return Response(shapes.AmendmentSerializer(amendment).data, 201)
+
+
+@extend_schema(request=shapes.AmendmentAnswerSerializer, responses=shapes.AmendmentSerializer)
+@api_view(["POST"])
+def answer_amendment(request: Request, amendment_id: int) -> Response:
+    """409 if it is no longer open."""
+    amendment = amendment_for(signed_in(request), amendment_id)
+    amendments.answer_amendment(
+        signed_in(request), amendment, **sent(request, shapes.AmendmentAnswerSerializer)
+    )
+    return Response(shapes.AmendmentSerializer(amendment).data)
+
+
+class RuleSets(ListAPIView[RuleSetVersion]):
+    """The latest version of each built-in rule set, and of each of the caller's own."""
+
+    serializer_class = shapes.RuleSetVersionSerializer
+    queryset = RuleSetVersion.objects.none()
+
+    def get_queryset(self) -> QuerySet[RuleSetVersion]:
+        return rule_sets.versions_for(signed_in(self.request))
+
+    @extend_schema(request=shapes.NewRuleSetSerializer, responses={201: shapes.RuleSetVersionSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a rule set."""
+        version = rule_sets.create_rule_set(signed_in(request), **sent(request, shapes.NewRuleSetSerializer))
+        return Response(shapes.RuleSetVersionSerializer(version).data, 201)
+
+
+class RuleSetVersions(ListAPIView[RuleSetVersion]):
+    """Every version of a rule set, oldest first."""
+
+    serializer_class = shapes.RuleSetVersionSerializer
+    queryset = RuleSetVersion.objects.none()
+
+    def get_queryset(self) -> QuerySet[RuleSetVersion]:
+        return get_object_or_404(RuleSet, pk=self.kwargs["rule_set_id"]).versions.order_by("number")
+
+    @extend_schema(request=shapes.RuleSetRevisionSerializer, responses={201: shapes.RuleSetVersionSerializer})
+    def post(self, request: Request, rule_set_id: int) -> Response:
+        """Add a version, whole. 409 if `based_on` is not the latest."""
+        user, rule_set = signed_in(request), get_object_or_404(RuleSet, pk=rule_set_id)
+        rule_sets.require_owner(user, rule_set)
+        version = rule_sets.revise_rule_set(user, rule_set, **sent(request, shapes.RuleSetRevisionSerializer))
+        return Response(shapes.RuleSetVersionSerializer(version).data, 201)

@@ -1,0 +1,172 @@
+"""The shapes of the agreements API."""
+
+from typing import Any
+
+import msgspec
+from rest_framework import serializers
+
+import engine
+from tournament.agreements.models import Agreement, Amendment, Party, Proposal, RuleSetVersion
+from tournament.agreements.services import amendments
+from tournament.agreements.terms import wording
+from tournament.agreements.terms.bids import HIGHEST_BID, Bid
+from tournament.agreements.terms.checks import LONGEST_NOTE, LONGEST_WORD
+
+Shape = serializers.Serializer[Any]
+
+
+def _texts(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(allow_blank=True), **options)
+
+
+def _optional_text(longest: int, help_text: str = "") -> serializers.CharField:
+    return serializers.CharField(max_length=longest, required=False, allow_blank=True, help_text=help_text)
+
+
+class RuleSetVersionSerializer(serializers.ModelSerializer[RuleSetVersion]):
+    name = serializers.CharField(source="rule_set.name")
+    game = serializers.CharField(source="rule_set.game")
+    defaults = serializers.DictField()
+    fixed = _texts()
+    clauses = _texts()
+    terms = serializers.SerializerMethodField(help_text="Each term's key, meaning, rule and choices.")
+
+    class Meta:
+        model = RuleSetVersion
+        fields = ["id", "rule_set", "name", "game", "number", "note", "defaults", "fixed", "clauses", "terms"]
+
+    def get_terms(self, version: RuleSetVersion) -> list[dict[str, Any]]:
+        return list(msgspec.to_builtins(version.terms))
+
+
+class RuleSetContentSerializer(Shape):
+    values = serializers.DictField(default=dict)
+    fixed = _texts(default=list)
+    clauses = _texts(default=list)
+    note = _optional_text(200)
+
+
+class NewRuleSetSerializer(RuleSetContentSerializer):
+    name = serializers.CharField(max_length=100)
+    game = serializers.ChoiceField(engine.games())
+
+
+class RuleSetRevisionSerializer(RuleSetContentSerializer):
+    based_on = serializers.IntegerField(help_text="The number of the version that was edited.")
+
+
+class AgreementPartySerializer(serializers.ModelSerializer[Party]):
+    username = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Party
+        fields = ["username", "side"]
+
+
+class ProposalSerializer(serializers.ModelSerializer[Proposal]):
+    author = serializers.CharField(source="author.username")
+    rules = serializers.DictField()
+    clauses = _texts()
+    changes = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Proposal
+        fields = [
+            "number",
+            "author",
+            "rules",
+            "clauses",
+            "author_side",
+            "note",
+            "changes",
+            "lapsed",
+            "created_at",
+        ]
+
+    def get_changes(self, proposal: Proposal) -> list[str]:
+        return [str(each) for each in wording.differences_in(proposal.agreement, proposal)]
+
+
+class AgreementSerializer(serializers.ModelSerializer[Agreement]):
+    url = serializers.CharField(source="get_absolute_url")
+    players = AgreementPartySerializer(source="parties", many=True)
+    defaults = serializers.DictField()
+    fixed = _texts(source="rule_set.fixed")
+    fixed_clauses = _texts(source="rule_set.clauses")
+    announced = serializers.ListField(child=_texts(), help_text="[label, text] for the clock and the like.")
+    fallback_rules = serializers.DictField()
+    commitments = _texts(help_text="The hash of each game's dice secret.")
+    proposals = ProposalSerializer(many=True)
+    signed = serializers.DictField(source="document", allow_null=True)
+    games = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Agreement
+        fields = [
+            *("id", "url", "title", "game", "scenario", "played_here", "status", "players", "sides"),
+            *("rule_set", "defaults", "fixed", "fixed_clauses", "announced", "commitments"),
+            *("deadline", "fallback", "fallback_rules", "proposals", "signed", "games"),
+        ]
+
+    def get_games(self, agreement: Agreement) -> list[int]:
+        return [link.game_id for link in agreement.games.all()]
+
+
+class BidSerializer(Shape):
+    side = serializers.CharField(allow_blank=True)
+    points = serializers.IntegerField(min_value=0, max_value=HIGHEST_BID)
+
+    def validate(self, attrs: dict[str, Any]) -> Bid:
+        return Bid(**attrs)
+
+
+class SignatureSerializer(Shape):
+    dice_word = _optional_text(LONGEST_WORD, "Mixed into every roll.")
+    bid = BidSerializer(required=False)
+
+
+class AcceptanceSerializer(SignatureSerializer):
+    proposal = serializers.IntegerField(help_text="The number of the proposal that was read.")
+
+
+class ProposedTermsSerializer(SignatureSerializer):
+    rules = serializers.DictField(default=dict, help_text="A term that is not named stays as it stood.")
+    clauses = _texts(required=False)
+    side = _optional_text(100, "The proposer's side, where sides are chosen.")
+    note = _optional_text(LONGEST_NOTE)
+
+
+class NewProposalSerializer(ProposedTermsSerializer):
+    answering = serializers.IntegerField(help_text="The number of the proposal on the table, or 0 for none.")
+
+
+class ChallengeSerializer(Shape):
+    opponent = serializers.CharField(max_length=150, help_text="A username.")
+    scenario = serializers.CharField(
+        max_length=100, help_text="A built-in battle, one of the caller's own, or a side game."
+    )
+    rule_set = serializers.IntegerField(required=False, help_text="The id of a version from /rule-sets/.")
+    bid_for_sides = serializers.BooleanField(default=False)
+    clock = serializers.DictField(default=dict)
+    take_backs = serializers.BooleanField(default=True)
+    is_public = serializers.BooleanField(default=False)
+    proposal = ProposedTermsSerializer(default=dict)
+
+
+class AmendmentSerializer(serializers.ModelSerializer[Amendment]):
+    author = serializers.CharField(source="author.username")
+    before = serializers.DictField()
+    changes = serializers.DictField()
+
+    class Meta:
+        model = Amendment
+        fields = ["id", "game", "author", "before", "changes", "note", "status", "created_at", "answered_at"]
+
+
+class NewAmendmentSerializer(Shape):
+    rules = serializers.DictField()
+    note = _optional_text(LONGEST_NOTE)
+
+
+class AmendmentAnswerSerializer(Shape):
+    answer = serializers.ChoiceField(list(amendments.ANSWERS))

@@ -1,0 +1,1 @@
+"""Every change to terms. Players negotiate, and the apps above drive `lifecycle`."""

@@ -1,0 +1,102 @@
+"""Changing the terms in mid-game, when both players want to."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from django.urls import reverse
+from django.utils import timezone
+
+import engine
+from engine.events import Json
+from engine.game import SavedGame
+from engine.terms import flatten_terms
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.agreements.models import AgreedGame, Agreement, Amendment
+from tournament.agreements.terms.checks import require_unchanged, settled
+from tournament.agreements.terms.wording import Difference, rule_differences
+from tournament.games.access import locked_game, own_seat, require_in_play
+from tournament.games.models import Game
+from tournament.games.services import rulings
+from tournament.games.storage.positions import load_engine
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import Conflict, Refused, change
+
+ANSWERS = {
+    "accept": Amendment.Status.ACCEPTED,
+    "decline": Amendment.Status.DECLINED,
+    "withdraw": Amendment.Status.WITHDRAWN,
+}
+
+
+def agreement_of(game: Game) -> Agreement | None:
+    link = AgreedGame.objects.filter(game=game).select_related("agreement").defer("agreement__setup").first()
+    return link.agreement if link else None
+
+
+def next_rules(game: Game) -> Json:
+    """The terms from the next player turn on: those in force, with any amendment that is waiting."""
+    saved = msgspec.json.decode(load_engine(game).save(), type=SavedGame)
+    return saved.coming_rules or saved.rules
+
+
+def differences_of(amendment: Amendment) -> list[Difference]:
+    return rule_differences(engine.game_type(amendment.game.kind).terms, amendment.before, amendment.changes)
+
+
+@change()
+def propose_amendment(user: User, game: Game, rules: Mapping[str, Any], note: str = "") -> Amendment:
+    own_seat(user, locked_game(game))
+    require_in_play(game)
+    agreement = agreement_of(game)
+    if agreement is None:
+        raise Refused("This game has no signed terms to amend.")
+    if game.amendments.filter(status=Amendment.Status.OPEN).exists():
+        raise Conflict("An amendment is already waiting. It must be answered or withdrawn first.")
+    before = next_rules(game)
+    after = settled(agreement.terms, before | flatten_terms(rules))
+    require_unchanged(agreement.terms, agreement.rule_set.fixed, before, after)
+    changes = {key: value for key, value in after.items() if value != before[key]}
+    if not changes:
+        raise Refused("That changes no term.")
+    amendment = game.amendments.create(
+        author=user, before={key: before[key] for key in changes}, changes=changes, note=note
+    )
+    _record(user, amendment, "proposes")
+    return amendment
+
+
+@change()
+def answer_amendment(user: User, amendment: Amendment, answer: str) -> None:
+    """`answer` is one of ANSWERS. The same answer sent again changes nothing."""
+    game = locked_game(amendment.game)
+    own_seat(user, game)
+    if answer not in ANSWERS:
+        raise Refused(f"The answer must be one of: {', '.join(ANSWERS)}.")
+    if (amendment.author == user) != (answer == "withdraw"):
+        raise Refused("Its author may withdraw an amendment, and the other player may accept or decline it.")
+    amendment.refresh_from_db(fields=["status"])
+    if amendment.status == ANSWERS[answer]:
+        return
+    if amendment.status != Amendment.Status.OPEN:
+        raise Conflict(f"That amendment is no longer open: {amendment.get_status_display().lower()}.")
+    amendment.status, amendment.answered_at = ANSWERS[answer], timezone.now()
+    amendment.save()
+    if answer == "accept":
+        rulings.amend(game, amendment.changes, user)
+    _record(user, amendment, f"has {amendment.status}")
+
+
+def lapse_amendments(game: Game) -> None:
+    game.amendments.filter(status=Amendment.Status.OPEN).update(
+        status=Amendment.Status.LAPSED, answered_at=timezone.now()
+    )
+
+
+def _record(user: User, amendment: Amendment, verb: str) -> None:
+    game, body = amendment.game, "\n".join(map(str, differences_of(amendment)))
+    audit(user, f"amendment.{amendment.status}", game, body)
+    opponent = [each for each in game.people if each != user]
+    url = reverse("agreements:of-game", args=[game.pk])
+    notify(opponent, Topic.TERMS, f"{user} {verb} an amendment: {game.title}", body, url)

@@ -1,0 +1,155 @@
+"""An agreement's life, as the apps above this one drive it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import engine
+from engine.catalogue import BATTLE
+from engine.events import Json
+from engine.terms import flatten_terms
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.agreements import hooks
+from tournament.agreements.jobs import watch_deadline
+from tournament.agreements.models import Agreement, RuleSetVersion
+from tournament.agreements.services.negotiation import accept, propose
+from tournament.agreements.services.rule_sets import built_in_version
+from tournament.agreements.services.signing import impose_fallback, locked_agreement, require_open, start_game
+from tournament.agreements.terms.checks import require_unchanged, settled
+from tournament.games.services.starting import new_secret
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import Refused, change
+
+__all__ = [
+    "accept",
+    "cancel_agreement",
+    "extend_deadline",
+    "impose_fallback",
+    "open_agreement",
+    "played_elsewhere",
+    "propose",
+    "replace_player",
+    "side_names",
+    "start_game",
+]
+
+
+def played_elsewhere(name: str, sides: Sequence[str] = ("french", "allied")) -> Json:
+    """Stands for the set-up of a battle whose terms are signed here, but which another program runs."""
+    return {"game": BATTLE, "name": name, "sides": list(sides), "played_elsewhere": True}
+
+
+def side_names(setup: Json) -> list[tuple[str, str]]:
+    sides = setup.get("sides") or engine.new_game(setup).sides
+    return [(side, side.replace("-", " ").title()) for side in sides]
+
+
+@change()
+def open_agreement(
+    *,
+    players: Sequence[User],
+    title: str,
+    setup: Json,
+    rule_set: RuleSetVersion | None = None,
+    sides: str = Agreement.Sides.ASSIGNED,
+    announced: Sequence[tuple[str, str]] = (),
+    games: int = 1,
+    deadline: datetime | None = None,
+    fallback: str = Agreement.Fallback.DEFAULTS,
+    fallback_rules: Mapping[str, Any] | None = None,
+    origin_url: str = "",
+    needs_signatures: bool = True,
+    challenge: Json | None = None,
+) -> Agreement:
+    """Ask two players to agree terms. `games` is how many dice secrets are committed to beforehand."""
+    game = setup["game"]
+    rule_set = rule_set or built_in_version(game)
+    if players[0] == players[1]:
+        raise Refused("An agreement needs two different players.")
+    if rule_set.rule_set.game != game:
+        raise Refused(f"'{rule_set.rule_set}' is a rule set for {rule_set.rule_set.game_title}.")
+    if sides == Agreement.Sides.BID and game != BATTLE:
+        raise Refused("Sides can be bid for only in a battle, since the bid is of victory points.")
+    defaults = rule_set.defaults(setup.get("rules"))
+    agreement = Agreement.objects.create(
+        title=title[:200],
+        game=game,
+        scenario=(setup.get("name") or engine.game_type(game).title)[:200],
+        setup=setup,
+        played_here=not setup.get("played_elsewhere"),
+        side_names=side_names(setup),
+        rule_set=rule_set,
+        defaults=defaults,
+        sides=Agreement.Sides(sides),
+        announced=[list(term) for term in announced],
+        dice_secrets=[new_secret() for _ in range(max(games, 1))],
+        deadline=deadline,
+        fallback=Agreement.Fallback(fallback),
+        fallback_rules=_fallback_rules(rule_set, defaults, flatten_terms(fallback_rules or {})),
+        origin_url=origin_url,
+        challenge=challenge,
+    )
+    for place, (user, side) in enumerate(zip(players, agreement.side_titles, strict=True)):
+        agreement.parties.create(place=place, user=user, side=side)
+    if not needs_signatures:
+        impose_fallback(agreement, quietly=True)
+    elif not challenge:
+        watch_deadline(agreement)
+        _ask_to_agree(agreement, players)
+    return agreement
+
+
+@change()
+def cancel_agreement(agreement: Agreement, reason: str, by: User | None = None) -> None:
+    """Signed terms stay signed, so this does nothing to them."""
+    if not locked_agreement(agreement).is_open:
+        return
+    agreement.status, agreement.cancelled_because = Agreement.Status.CANCELLED, reason[:200]
+    agreement.save()
+    audit(by, "agreement.cancelled", agreement, reason)
+    for listener in hooks.on_cancelled:
+        listener(agreement)
+
+
+@change()
+def replace_player(agreement: Agreement, old: User, new: User) -> None:
+    """A substitute inherits signed terms. Before signing, the two start again from nothing."""
+    party = locked_agreement(agreement).party_of(old)
+    if party is None:
+        return
+    if agreement.party_of(new):
+        raise Refused(f"{new} is already the other player.")
+    party.user = new
+    if agreement.is_open:
+        party.dice_word, party.bid_side, party.bid_points = "", "", 0
+        agreement.proposals.update(lapsed=True)
+    party.save()
+    agreement.former_players.add(old)
+    for listener in hooks.on_replaced:
+        listener(agreement, new)
+    audit(None, "agreement.player-replaced", agreement, f"{new} took the place of {old}.")
+    if agreement.is_open:
+        _ask_to_agree(agreement, agreement.people)
+
+
+@change()
+def extend_deadline(agreement: Agreement, deadline: datetime) -> None:
+    require_open(locked_agreement(agreement))
+    agreement.deadline = deadline
+    agreement.save()
+    watch_deadline(agreement)
+    subject = f"The deadline for your terms has moved: {agreement}"
+    notify(agreement.people, Topic.DEADLINE, subject, url=agreement.get_absolute_url())
+
+
+def _fallback_rules(rule_set: RuleSetVersion, defaults: Json, announced: Json) -> Json:
+    unchosen = {term.key: term.choices[0].value for term in rule_set.terms if term.default is None}
+    rules = settled(rule_set.terms, unchosen | defaults | announced)
+    require_unchanged(rule_set.terms, rule_set.fixed, defaults, rules)
+    return rules
+
+
+def _ask_to_agree(agreement: Agreement, players: Sequence[User]) -> None:
+    body = f"{players[0]} and {players[1]} play {agreement.scenario}. Either of you may propose first."
+    notify(players, Topic.TERMS, f"Agree your terms: {agreement}", body, agreement.get_absolute_url())

@@ -1,0 +1,158 @@
+"""What the two players do: propose, counter and accept."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.terms import flatten_terms
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.agreements.models import Agreement, Party, Preference, Proposal
+from tournament.agreements.services.signing import locked_agreement, require_open, sign
+from tournament.agreements.terms.bids import HIGHEST_BID, Bid
+from tournament.agreements.terms.checks import require_unchanged, settled, tidy_clauses
+from tournament.agreements.terms.wording import differences_in, same_sides
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import Conflict, Forbidden, Refused, change
+
+
+@change()
+def propose(
+    agreement: Agreement,
+    user: User,
+    rules: Mapping[str, Any],
+    *,
+    clauses: Sequence[str] | None = None,
+    side: str = "",
+    note: str = "",
+    answering: int | None = None,
+    dice_word: str | None = None,
+    bid: Bid | None = None,
+) -> Proposal:
+    """Put terms on the table, signed by their author. Whatever is not named stays as it stood.
+
+    `answering` is the number of the proposal that the author saw, or 0 if they saw none.
+    """
+    party = own_party(locked_agreement(agreement), user)
+    require_open(agreement)
+    standing = agreement.standing_proposal()
+    if answering is not None and answering != (standing.number if standing else 0):
+        raise Conflict("Another proposal arrived while you were writing. Read it, then send yours again.")
+    chosen = settled(
+        agreement.terms, (standing.rules if standing else agreement.defaults) | flatten_terms(rules)
+    )
+    require_unchanged(agreement.terms, agreement.rule_set.fixed, agreement.defaults, chosen)
+    if clauses is None:
+        clauses = standing.clauses if standing else []
+    proposal = Proposal(
+        agreement=agreement,
+        number=agreement.proposals.count() + 1,
+        author=user,
+        rules=chosen,
+        clauses=[each for each in tidy_clauses(clauses) if each not in agreement.rule_set.clauses],
+        author_side=_side_asked_for(agreement, party, side),
+        note=note,
+    )
+    if standing and standing.author != user and _same_terms(standing, proposal):
+        raise Refused(f"Those are the very terms that {standing.author} proposed. Accept them instead.")
+    _seal(agreement, party, dice_word, bid)
+    proposal.save()
+    audit(user, "agreement.proposed", agreement, f"Made proposal {proposal.number}.")
+    _tell_opponent(agreement, proposal, is_counter=standing is not None)
+    return proposal
+
+
+@change()
+def accept(
+    agreement: Agreement, user: User, number: int, *, dice_word: str | None = None, bid: Bid | None = None
+) -> None:
+    """Sign exactly the proposal of that number. The same acceptance sent again changes nothing."""
+    party = own_party(locked_agreement(agreement), user)
+    if agreement.document and agreement.accepted_by == user and agreement.document["proposal"] == number:
+        return
+    require_open(agreement)
+    standing = agreement.standing_proposal()
+    if standing is None or standing.number != number:
+        raise Conflict(
+            "That proposal is no longer on the table, so nothing was signed. Read the terms again."
+        )
+    if standing.author == user:
+        raise Refused("This is your own proposal. Your opponent must accept it.")
+    _seal(agreement, party, dice_word, bid)
+    sign(agreement, standing, "players", user)
+
+
+@change()
+def save_usual_terms(user: User, game: str, rules: Mapping[str, Any], clauses: Sequence[str]) -> None:
+    """Terms that are not named, such as those that one event fixes, keep their saved value."""
+    usual, _ = Preference.objects.get_or_create(user=user, game=game, defaults={"rules": {}})
+    usual.rules, usual.clauses = usual.rules | dict(rules), tidy_clauses(clauses)
+    usual.save()
+
+
+def usual_terms(user: User, game: str, fixed: Sequence[str] = ()) -> Preference | None:
+    """The player's saved terms, without any that are fixed here."""
+    usual = Preference.objects.filter(user=user, game=game).first()
+    if usual:
+        usual.rules = {key: value for key, value in usual.rules.items() if key not in fixed}
+    return usual
+
+
+def own_party(agreement: Agreement, user: User) -> Party:
+    if party := agreement.party_of(user):
+        return party
+    raise Forbidden("Only the two players may do that.")
+
+
+def side_on_the_table(agreement: Agreement, party: Party) -> str:
+    """The side that this player would have if the standing proposal were signed."""
+    standing = agreement.standing_proposal()
+    if standing is None or not standing.author_side:
+        return party.side
+    is_author = standing.author_id == party.user_id
+    return next(side for side in agreement.side_titles if (side == standing.author_side) == is_author)
+
+
+def _side_asked_for(agreement: Agreement, party: Party, side: str) -> str:
+    if agreement.sides == Agreement.Sides.CHOSEN:
+        return _known_side(agreement, side or side_on_the_table(agreement, party))
+    if side:
+        raise Refused(
+            f"A proposal cannot name a side here. Sides are {agreement.get_sides_display().lower()}."
+        )
+    return ""
+
+
+def _known_side(agreement: Agreement, side: str) -> str:
+    if side not in agreement.side_titles:
+        raise Refused(f"'{side}' is not a side here: {' and '.join(agreement.side_titles)} are.")
+    return side
+
+
+def _seal(agreement: Agreement, party: Party, dice_word: str | None, bid: Bid | None) -> None:
+    if dice_word is not None:
+        party.dice_word = " ".join(dice_word.split())
+    if bid is not None:
+        if agreement.sides != Agreement.Sides.BID:
+            raise Refused("Sides are not bid for in this agreement.")
+        if not 0 <= bid.points <= HIGHEST_BID:
+            raise Refused(f"A bid is from 0 to {HIGHEST_BID:,} victory points.")
+        if bid.points and not bid.side:
+            raise Refused("Name the side that you are bidding for.")
+        party.bid_side, party.bid_points = bid.side and _known_side(agreement, bid.side), bid.points
+    party.save()
+
+
+def _same_terms(one: Proposal, other: Proposal) -> bool:
+    return (one.rules, one.clauses) == (other.rules, other.clauses) and same_sides(one, other)
+
+
+def _tell_opponent(agreement: Agreement, proposal: Proposal, is_counter: bool) -> None:
+    if is_counter:
+        subject = f"{proposal.author} has made a new proposal: {agreement}"
+    elif agreement.challenge:
+        subject = f"{proposal.author} challenges you to {agreement.scenario}"
+    else:
+        subject = f"{proposal.author} has proposed terms: {agreement}"
+    body = "\n".join(map(str, differences_in(agreement, proposal)))
+    opponent = [user for user in agreement.people if user != proposal.author]
+    notify(opponent, Topic.TERMS, subject, body, agreement.get_absolute_url())

@@ -1,0 +1,144 @@
+"""The moment of signing, and the games that follow from it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.utils import timezone
+
+from engine.dice import Dice
+from engine.events import Json
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.agreements import hooks
+from tournament.agreements.models import Agreement, Party, Proposal
+from tournament.agreements.terms.bids import Auction, Bid, open_bids
+from tournament.games.clock_terms import ClockTerms
+from tournament.games.models import Game
+from tournament.games.services import starting
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import Conflict, Refused, change, locked
+
+DOCUMENT_FORMAT = 1
+
+_HOW_SIGNED = {
+    "players": "Both players have signed.",
+    "fallback": "The announced fallback applies.",
+    "referee": "The referee has set the terms.",
+}
+
+
+def locked_agreement(agreement: Agreement) -> Agreement:
+    """The agreement's lock guards its parties and proposals too."""
+    for take_outer_lock in hooks.before_locking:
+        take_outer_lock(agreement)
+    return locked(agreement)
+
+
+def require_open(agreement: Agreement) -> None:
+    if agreement.is_signed:
+        raise Conflict("These terms are already signed.")
+    if not agreement.is_open:
+        raise Conflict(f"This agreement was called off. {agreement.cancelled_because}")
+
+
+@change()
+def impose_fallback(agreement: Agreement, referee: User | None = None, quietly: bool = False) -> None:
+    """Sign for the players, with the terms that were announced for this case."""
+    require_open(locked_agreement(agreement))
+    sign(agreement, None, "referee" if referee else "fallback", referee, quietly)
+
+
+@change()
+def impose_proposal(agreement: Agreement, number: int, referee: User) -> None:
+    require_open(locked_agreement(agreement))
+    proposal = agreement.proposals.filter(number=number, lapsed=False).first()
+    if proposal is None:
+        raise Refused(f"There is no proposal {number} by either of the present players.")
+    sign(agreement, proposal, "referee", referee)
+
+
+def sign(
+    agreement: Agreement, proposal: Proposal | None, signed_by: str, by: User | None, quietly: bool = False
+) -> None:
+    """Freeze the terms. The caller holds the lock, and has checked that the agreement is open."""
+    parties = list(agreement.parties.select_related("user"))
+    auction = _settle_sides(agreement, parties, proposal)
+    for party, side in zip(parties, auction.sides, strict=True):
+        party.side = side
+        party.save(update_fields=["side"])
+    agreement.status, agreement.signed_at, agreement.accepted_by = Agreement.Status.SIGNED, timezone.now(), by
+    agreement.document = _document(agreement, parties, proposal, auction) | {
+        "signed_by": signed_by,
+        "signed_at": agreement.signed_at.isoformat(timespec="seconds"),
+    }
+    agreement.save()
+    audit(by, "agreement.signed", agreement, _HOW_SIGNED[signed_by], fingerprint=agreement.fingerprint)
+    if not quietly:
+        told = [party.user for party in parties if party.user != by]
+        subject = f"The terms are set: {agreement}"
+        notify(told, Topic.TERMS, subject, _HOW_SIGNED[signed_by], agreement.get_absolute_url())
+    if options := agreement.challenge:
+        clock = ClockTerms.from_json(options["clock"])
+        start_game(agreement, **options | {"clock": clock, "label": "Friendly game", "by": by})
+    for listener in hooks.on_signed:
+        listener(agreement)
+
+
+@change()
+def start_game(agreement: Agreement, number: int = 0, swapped: bool = False, **passed_on: Any) -> Game:
+    """Start a game under the signed terms. `passed_on` is for `games.starting.start_game`."""
+    setup, seating = dict(agreement.setup), agreement.seating()
+    if agreement.handicap:
+        setup["handicap"] = setup.get("handicap", 0) + agreement.handicap
+    words = {party.side: party.dice_word for party in agreement.parties.all()}
+    order = list(seating)[:: -1 if swapped else 1]
+    # A secret that has served one game may already have been shown.
+    is_fresh = number < len(agreement.dice_secrets) and not agreement.games.filter(number=number).exists()
+    game = starting.start_game(
+        setup,
+        [seating[side] for side in order],
+        rules=agreement.rules,
+        secret=agreement.dice_secrets[number] if is_fresh else starting.new_secret(),
+        words=[words[side] for side in order],
+        agreement=agreement.document,
+        **passed_on,
+    )
+    agreement.games.create(game=game, number=number)
+    return game
+
+
+def _settle_sides(agreement: Agreement, parties: list[Party], proposal: Proposal | None) -> Auction:
+    first, second = agreement.side_titles
+    if agreement.sides == Agreement.Sides.BID:
+        dice = Dice(agreement.dice_secrets[0], [party.dice_word for party in parties])
+        return open_bids((first, second), [Bid(party.bid_side, party.bid_points) for party in parties], dice)
+    if proposal and proposal.author_side:
+        as_placed = (proposal.author_id == parties[0].user_id) == (proposal.author_side == first)
+        return Auction((first, second) if as_placed else (second, first))
+    return Auction((first, second))
+
+
+def _document(
+    agreement: Agreement, parties: list[Party], proposal: Proposal | None, auction: Auction
+) -> Json:
+    """It goes into the game's hashed record, which cannot be edited, so it names sides and not people."""
+    bids = {party.side: asdict(Bid(party.bid_side, party.bid_points)) for party in parties}
+    return {
+        "format": DOCUMENT_FORMAT,
+        "title": agreement.title,
+        "game": agreement.game,
+        "scenario": agreement.scenario,
+        "rule_set": str(agreement.rule_set),
+        "proposal": proposal.number if proposal else None,
+        "rules": proposal.rules if proposal else agreement.fallback_rules,
+        "fixed": agreement.rule_set.fixed,
+        "clauses": agreement.rule_set.clauses + (proposal.clauses if proposal else []),
+        "announced": agreement.announced,
+        "sides": agreement.sides,
+        "auction": {"bids": bids, "by_lot": auction.by_lot}
+        if agreement.sides == Agreement.Sides.BID
+        else None,
+        "handicap": auction.handicap,
+        "commitments": agreement.commitments,
+        "words": {party.side: party.dice_word for party in parties},
+    }

@@ -1,0 +1,1 @@
+"""Checking terms, opening bids and putting both into words. Nothing here writes to the database."""

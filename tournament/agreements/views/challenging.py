@@ -1,0 +1,71 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from engine.catalogue import BATTLE
+from tournament.accounts.access import signed_in
+from tournament.agreements.forms.negotiating import ChallengeForm, ProposalForm, negotiable
+from tournament.agreements.services import challenges, negotiation
+from tournament.agreements.services.lifecycle import side_names
+from tournament.agreements.services.rule_sets import versions_for
+from tournament.agreements.terms import wording
+from tournament.agreements.views.negotiating import send_proposal
+from tournament.games.forms import ClockForm
+from tournament.work.changes import change
+from tournament.work.sending import posted, refusals_on
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def challenge(request: HttpRequest) -> HttpResponse:
+    """The address picks what is played, since that decides which terms the form has."""
+    user, data = signed_in(request), posted(request)
+    scenarios = challenges.playable(user)
+    scenario = request.GET.get("scenario") or scenarios[0][0]
+    setup = challenges.setup_called(user, scenario)
+    game, sides = setup["game"], side_names(setup)
+    rule_sets = list(versions_for(user, game))
+    rule_set = next((each for each in rule_sets if str(each.pk) == request.GET.get("rule_set")), rule_sets[0])
+    bidding = game == BATTLE and request.GET.get("sides") == "bid"
+    defaults = rule_set.defaults(setup.get("rules"))
+    usual = negotiation.usual_terms(user, game, rule_set.fixed)
+
+    who = ChallengeForm(data, initial={"opponent": request.GET.get("opponent", "")})
+    clock = ClockForm(data, prefix="clock")
+    form = ProposalForm(data, initial={"clauses": usual.clauses if usual else []})
+    form.add_terms(game, negotiable(rule_set), defaults | (usual.rules if usual else {}))
+    if bidding:
+        form.add_bid(sides)
+    else:
+        form.add_side(sides, sides[0][0])
+
+    if all([who.is_valid(), clock.is_valid(), form.is_valid()]):
+        with refusals_on(form), change():
+            agreement = challenges.open_challenge(
+                user,
+                scenario=scenario,
+                rule_set=rule_set,
+                bid_for_sides=bidding,
+                clock=clock.terms,
+                **who.cleaned_data,
+            )
+            send_proposal(agreement, negotiation.own_party(agreement, user), form)
+            messages.success(request, f"Your challenge has gone to {who.cleaned_data['opponent']}.")
+            return redirect(agreement)
+    context = {
+        "scenarios": scenarios,
+        "scenario": scenario,
+        "setup": setup,
+        "rule_sets": rule_sets,
+        "rule_set": rule_set,
+        "may_bid": game == BATTLE,
+        "bidding": bidding,
+        "who": who,
+        "opponents": challenges.past_opponents(user),
+        "clock": clock,
+        "form": form,
+        "fixed_lines": wording.fixed_lines(rule_set, defaults),
+    }
+    return render(request, "agreements/challenge.html", context)

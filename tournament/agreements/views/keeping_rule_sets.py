@@ -1,0 +1,69 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_http_methods
+
+from tournament.accounts.access import signed_in
+from tournament.agreements.forms.negotiating import RuleSetForm
+from tournament.agreements.models import RuleSet, RuleSetVersion
+from tournament.agreements.services import rule_sets
+from tournament.agreements.terms import wording
+from tournament.work.sending import posted, refusals_on
+
+
+def _version(rule_set_id: int, number: int) -> RuleSetVersion:
+    return get_object_or_404(RuleSetVersion.objects.select_related(), rule_set=rule_set_id, number=number)
+
+
+@login_required
+@require_GET
+def index(request: HttpRequest) -> HttpResponse:
+    return render(
+        request, "agreements/rule_sets.html", {"versions": rule_sets.versions_for(signed_in(request))}
+    )
+
+
+@require_GET
+def show(request: HttpRequest, rule_set_id: int, version: int) -> HttpResponse:
+    """Open to all, since people read an event's rules before they enter it."""
+    shown = _version(rule_set_id, version)
+    versions = list(shown.rule_set.versions.order_by("number"))
+    context = {
+        "version": shown,
+        "is_latest": shown == versions[-1],
+        "lines": wording.sheet(shown.rule_set.game, shown.terms, shown.defaults(), shown.fixed),
+        "history": [
+            (each, wording.version_differences(before, each) if before else [])
+            for before, each in zip([None, *versions], versions, strict=False)
+        ][::-1],
+    }
+    return render(request, "agreements/rule_set.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def copy(request: HttpRequest, rule_set_id: int, version: int) -> HttpResponse:
+    start = _version(rule_set_id, version)
+    form = RuleSetForm(posted(request), start, is_new=True)
+    if form.is_valid():
+        with refusals_on(form):
+            name, game = form.cleaned_data["name"], start.rule_set.game
+            return redirect(rule_sets.create_rule_set(signed_in(request), name, game, **form.content()))
+    return render(request, "agreements/rule_set_form.html", {"form": form, "start": start, "is_new": True})
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def revise(request: HttpRequest, rule_set_id: int) -> HttpResponse:
+    user, rule_set = signed_in(request), get_object_or_404(RuleSet, pk=rule_set_id)
+    rule_sets.require_owner(user, rule_set)
+    start = rule_set.latest_version()
+    form = RuleSetForm(posted(request), start, is_new=False)
+    if form.is_valid():
+        with refusals_on(form):
+            based_on, note = form.cleaned_data["based_on"], form.cleaned_data["note"]
+            saved = rule_sets.revise_rule_set(user, rule_set, based_on, note=note, **form.content())
+            messages.success(request, "Saved. Events and agreements that use an earlier version keep it.")
+            return redirect(saved)
+    return render(request, "agreements/rule_set_form.html", {"form": form, "start": start})

@@ -1,0 +1,185 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from tournament.accounts.access import signed_in
+from tournament.agreements.access import agreement_for, agreements_of
+from tournament.agreements.forms.negotiating import AcceptForm, ProposalForm, negotiable
+from tournament.agreements.models import Agreement, Party, Proposal
+from tournament.agreements.services import challenges, negotiation
+from tournament.agreements.terms import wording
+from tournament.work.changes import Refused, change
+from tournament.work.sending import posted, refusals_on
+
+
+@login_required
+@require_GET
+def my_agreements(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    page = Paginator(agreements_of(user), 30).get_page(request.GET.get("page"))
+    rows = [(each, each.waits_for(user)) for each in page]
+    return render(request, "agreements/list.html", {"page": page, "rows": rows})
+
+
+@login_required
+@require_GET
+def detail(request: HttpRequest, agreement_id: int) -> HttpResponse:
+    agreement = agreement_for(signed_in(request), agreement_id)
+    party = agreement.party_of(request.user)
+    if agreement.is_signed:
+        return render(request, "agreements/signed.html", signed_terms(agreement))
+    if party and agreement.is_open and agreement.standing_proposal() is None:
+        return _proposal_page(request, agreement, party, _proposal_form(None, agreement, party))
+    return _table_page(request, agreement, party, None)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def propose(request: HttpRequest, agreement_id: int) -> HttpResponse:
+    user = signed_in(request)
+    agreement = agreement_for(user, agreement_id)
+    party = negotiation.own_party(agreement, user)
+    if not agreement.is_open and request.method == "GET":
+        return redirect(agreement)
+    form = _proposal_form(posted(request), agreement, party)
+    if form.is_valid():
+        with refusals_on(form):
+            send_proposal(agreement, party, form)
+            messages.success(request, "Your proposal has been sent.")
+            return redirect(agreement)
+    return _proposal_page(request, agreement, party, form)
+
+
+@login_required
+@require_POST
+def propose_usual(request: HttpRequest, agreement_id: int) -> HttpResponse:
+    user = signed_in(request)
+    agreement = agreement_for(user, agreement_id)
+    negotiation.own_party(agreement, user)
+    usual = negotiation.usual_terms(user, agreement.game, agreement.rule_set.fixed)
+    seen = request.POST.get("answering", "")
+    if usual is None or not seen.isdecimal():
+        raise Refused("You have no usual terms for this game yet. Tick the box when you next propose some.")
+    negotiation.propose(agreement, user, usual.rules, clauses=usual.clauses, answering=int(seen[:9]))
+    messages.success(request, "Your usual terms have been proposed.")
+    return redirect(agreement)
+
+
+@login_required
+@require_POST
+def accept(request: HttpRequest, agreement_id: int) -> HttpResponse:
+    user = signed_in(request)
+    agreement = agreement_for(user, agreement_id)
+    party = negotiation.own_party(agreement, user)
+    form = AcceptForm(request.POST)
+    form.sign_as(agreement, party)
+    if form.is_valid():
+        with refusals_on(form):
+            negotiation.accept(agreement, user, form.cleaned_data["proposal"], **form.signature())
+            messages.success(request, "The terms are signed.")
+            return redirect(agreement)
+    return _table_page(request, agreement_for(user, agreement_id), party, form)
+
+
+@login_required
+@require_POST
+def call_off(request: HttpRequest, agreement_id: int) -> HttpResponse:
+    agreement = agreement_for(signed_in(request), agreement_id)
+    challenges.call_off(agreement, signed_in(request))
+    return redirect(agreement)
+
+
+@change()
+def send_proposal(agreement: Agreement, party: Party, form: ProposalForm) -> None:
+    proposal = negotiation.propose(agreement, party.user, **form.proposal())
+    if form.cleaned_data["remember"]:
+        negotiation.save_usual_terms(party.user, agreement.game, form.chosen_rules(), proposal.clauses)
+
+
+def signed_terms(agreement: Agreement) -> dict[str, Any]:
+    """The context of `_document.html`."""
+    number = (agreement.document or {}).get("proposal")
+    return _background(agreement) | {
+        "lines": wording.sheet(agreement.game, agreement.terms, agreement.rules, agreement.rule_set.fixed),
+        "clauses": agreement.clauses,
+        "sides": wording.sides_in_words(agreement, None),
+        "bids": wording.bids_in_words(agreement),
+        "proposal": next((each for each in agreement.proposals.all() if each.number == number), None),
+        "links": agreement.games.select_related("game"),
+    }
+
+
+def _background(agreement: Agreement) -> dict[str, Any]:
+    proposals = list(agreement.proposals.all())
+    return {
+        "agreement": agreement,
+        "history": [(each, wording.differences_in(agreement, each)) for each in reversed(proposals)],
+        "fallback": wording.rule_differences(agreement.terms, agreement.defaults, agreement.fallback_rules),
+    }
+
+
+def _proposal_form(data: QueryDict | None, agreement: Agreement, party: Party) -> ProposalForm:
+    standing = agreement.standing_proposal()
+    start = standing or negotiation.usual_terms(party.user, agreement.game, agreement.rule_set.fixed)
+    form = ProposalForm(data, initial={"clauses": start.clauses if start else []})
+    rules = agreement.defaults | (start.rules if start else {})
+    form.add_terms(agreement.game, negotiable(agreement.rule_set), rules)
+    form.sign_as(agreement, party)
+    if agreement.sides == Agreement.Sides.CHOSEN:
+        form.add_side(agreement.side_names, negotiation.side_on_the_table(agreement, party))
+    return form
+
+
+def _proposal_page(
+    request: HttpRequest, agreement: Agreement, party: Party, form: ProposalForm
+) -> HttpResponse:
+    standing, fixed = agreement.standing_proposal(), agreement.rule_set.fixed
+    context = _background(agreement) | {
+        "form": form,
+        "standing": standing,
+        "differences": wording.differences_in(agreement, standing) if standing else [],
+        "sides": wording.sides_in_words(agreement, None),
+        "fixed_lines": wording.fixed_lines(agreement.rule_set, agreement.defaults),
+        "has_usual": not standing and negotiation.usual_terms(party.user, agreement.game, fixed),
+    }
+    return render(request, "agreements/propose.html", context)
+
+
+def _table_page(
+    request: HttpRequest, agreement: Agreement, party: Party | None, form: AcceptForm | None
+) -> HttpResponse:
+    standing = agreement.standing_proposal()
+    context = _background(agreement) | {"party": party, "standing": standing, "form": form}
+    if standing:
+        before = wording.proposal_before(agreement, standing)
+        rules_before = before.rules if before else agreement.defaults
+        fixed = agreement.rule_set.fixed
+        context |= {
+            "differences": wording.differences_in(agreement, standing),
+            "is_counter": before is not None,
+            "lines": wording.sheet(agreement.game, agreement.terms, standing.rules, fixed, rules_before),
+            "clauses": agreement.rule_set.clauses + standing.clauses,
+            "sides": wording.sides_in_words(agreement, standing),
+        }
+        if party and agreement.waits_for(party.user):
+            context |= _answering(agreement, party, standing, form)
+    return render(request, "agreements/table.html", context)
+
+
+def _answering(
+    agreement: Agreement, party: Party, standing: Proposal, form: AcceptForm | None
+) -> dict[str, Any]:
+    if form is None:
+        form = AcceptForm()
+        form.sign_as(agreement, party)
+    usual = negotiation.usual_terms(party.user, agreement.game, agreement.rule_set.fixed)
+    unusual = usual and [
+        *wording.rule_differences(agreement.terms, standing.rules, usual.rules),
+        *wording.clause_differences(standing.clauses, usual.clauses),
+    ]
+    return {"may_accept": True, "form": form, "has_usual": usual is not None, "unusual": unusual}

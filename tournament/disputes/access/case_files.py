@@ -1,0 +1,186 @@
+"""What each person may see of a case. Pages and the API both read it through a `CaseFile`."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Literal
+
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import Http404
+
+from engine.events import Json
+from tournament.accounts.models import User
+from tournament.disputes.access.looks import log_look
+from tournament.disputes.access.referees import has_stake_in
+from tournament.disputes.models import Case, Party, Ruling, Statement
+from tournament.disputes.remedies.kinds import SOUGHT, Effect, SetAside
+from tournament.events.models import Match
+from tournament.games.access import games_with_seats
+from tournament.games.models import Game
+from tournament.work.changes import Forbidden, Refused
+
+Role = Literal["player", "referee", "organizer"]
+
+
+@dataclass(frozen=True)
+class ShownRuling:
+    on_appeal: bool
+    referee: User
+    at: datetime
+    reason: str
+    side_texts: dict[str, str]
+    effects: list[Effect]
+    remedies: list[Json]
+
+
+@dataclass(frozen=True)
+class CaseFile:
+    """An organizer may be an entrant too, so sees only the docket under fog, and never a statement."""
+
+    case: Case
+    user: User
+    role: Role
+
+    @cached_property
+    def party(self) -> Party | None:
+        return self.case.party_of(self.user)
+
+    @property
+    def sees_all(self) -> bool:
+        return self.role == "referee" or self.case.fog_has_lifted
+
+    @property
+    def sees_pleadings(self) -> bool:
+        return self.role != "organizer" or self.sees_all
+
+    @property
+    def sees_particulars(self) -> bool:
+        return self.sees_all or (self.party is not None and self.party.side == self.case.side)
+
+    @property
+    def is_judging(self) -> bool:
+        return self.role == "referee" and self.case.referee == self.user and self.case.awaits_ruling
+
+    @property
+    def may_look(self) -> bool:
+        """Through the fog. A referee who has ruled has no more need to."""
+        return self.case.game is not None and (self.is_judging or self.case.fog_has_lifted)
+
+    @property
+    def rule(self) -> str:
+        """A player chose to name theirs. A recorded breach's would tell the enemy of hidden units."""
+        named = self.sees_particulars if self.case.subject == Case.Subject.BREACH else self.sees_pleadings
+        return self.case.rule if named else ""
+
+    @property
+    def remedy_sought(self) -> str:
+        return SOUGHT.get(self.case.remedy_sought, "")
+
+    @property
+    def particulars(self) -> dict[str, str]:
+        found = {"hex": self.case.hex, "order": self.case.order, "excerpt": self.case.excerpt}
+        return {name: text for name, text in found.items() if text and self.sees_particulars}
+
+    @property
+    def particulars_are_withheld(self) -> bool:
+        return not self.sees_particulars and bool(self.case.hex or self.case.order or self.case.excerpt)
+
+    @property
+    def was_set_aside(self) -> bool:
+        appeal = self.case.rulings.filter(on_appeal=True).first()
+        return appeal is not None and {"kind": SetAside.kind()} in appeal.remedies
+
+    def statements(self) -> QuerySet[Statement]:
+        every = self.case.statements.select_related("author")
+        if self.role == "referee":
+            return every
+        shared = Q(audience=Statement.Audience.BOTH)
+        return every.filter(shared | Q(author=self.user)) if self.party else every.none()
+
+    def rulings(self) -> list[ShownRuling]:
+        return [self._shown(ruling) for ruling in self.case.rulings.select_related("referee")]
+
+    def require_judging(self) -> None:
+        if not self.is_judging:
+            raise Forbidden("Only the referee who has the case may do that.")
+
+    def look(self, what: str) -> Game:
+        """The game, for one who may see through its fog. The look is logged."""
+        if self.case.game is None and self.role == "referee":
+            raise Refused("This case is not about a game played here, so there is no position to look at.")
+        if self.case.game is None or not self.may_look:
+            raise Forbidden(
+                "Until the match is settled, only the referee who has the case sees through the fog."
+            )
+        log_look(self.user, self.case.game, what)
+        return self.case.game
+
+    def _shown(self, ruling: Ruling) -> ShownRuling:
+        own_side = self.party.side if self.party else None
+        return ShownRuling(
+            ruling.on_appeal,
+            ruling.referee,
+            ruling.at,
+            ruling.reason if self.sees_pleadings else "",
+            {side: text for side, text in ruling.side_texts.items() if self.sees_all or side == own_side},
+            [Effect(told, tuple(details) if self.sees_all else ()) for told, details in ruling.effects],
+            ruling.remedies if self.sees_all else [{"kind": remedy["kind"]} for remedy in ruling.remedies],
+        )
+
+
+def cases() -> QuerySet[Case]:
+    return (
+        Case.objects.select_related("game", "match__competition__event", "referee", "opened_by")
+        .prefetch_related(Prefetch("parties", Party.objects.select_related("user")))
+        .order_by("-pk")
+    )
+
+
+def file_of(user: User, case: Case) -> CaseFile | None:
+    if case.party_of(user):
+        return CaseFile(case, user, "player")
+    judges = case.referee == user or case.rulings.filter(referee=user).exists()
+    if judges and not has_stake_in(user, case):
+        return CaseFile(case, user, "referee")
+    if case.match and case.match.event.is_organizer(user):
+        return CaseFile(case, user, "organizer")
+    return None
+
+
+def file_for(user: User, case_id: int) -> CaseFile:
+    case = cases().filter(pk=case_id).first()
+    if file := case and file_of(user, case):
+        return file
+    raise Http404("There is no such case, or it is not yours.")
+
+
+def cases_of(user: User) -> QuerySet[Case]:
+    """Those in which the user plays, judges or has judged, and those of the events that they organize."""
+    involved = Case.objects.filter(
+        Q(parties__user=user)
+        | Q(referee=user)
+        | Q(rulings__referee=user)
+        | Q(match__competition__event__organizers=user)
+    )
+    return cases().filter(pk__in=involved)
+
+
+def attachment_for(user: User, statement_id: int) -> Statement:
+    statement = Statement.objects.filter(pk=statement_id).exclude(attachment="").first()
+    if statement and file_for(user, statement.case_id).statements().filter(pk=statement_id).exists():
+        return statement
+    raise Http404("There is no such attachment, or it is not meant for you.")
+
+
+def own_game(user: User, game_id: int) -> Game:
+    game = games_with_seats().filter(pk=game_id, seats__user=user).first()
+    if game is None:
+        raise Http404("There is no such game, or you do not play in it.")
+    return game
+
+
+def own_match(user: User, match_id: int) -> Match:
+    match = Match.objects.filter(pk=match_id).first()
+    if match is None or not match.is_player(user):
+        raise Http404("There is no such match, or you do not play in it.")
+    return match

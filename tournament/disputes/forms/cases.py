@@ -1,0 +1,149 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from engine.catalogue import BATTLE
+from tournament.accounts.models import User
+from tournament.agreements.services.challenges import find_player
+from tournament.disputes.models import Case, Policy, Statement
+from tournament.disputes.remedies.kinds import SOUGHT, fitting
+from tournament.disputes.services.complaints import (
+    LONGEST_ORDER,
+    LONGEST_RULE,
+    Complaint,
+    line_in_words,
+    subjects_for,
+)
+from tournament.disputes.services.statements import LARGEST_ATTACHMENT, LONGEST_TEXT, Plea
+from tournament.games.storage import history
+from tournament.work.changes import Refused
+from tournament.work.sending import posted
+
+_LINES_OFFERED = 60
+
+
+class PleaForm(forms.Form):
+    text = forms.CharField(
+        label="Your statement",
+        max_length=LONGEST_TEXT,
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 4}),
+    )
+    audience = forms.ChoiceField(
+        label="Who may read it",
+        choices=Statement.Audience,
+        initial=Statement.Audience.BOTH,
+        widget=forms.RadioSelect,
+        help_text="Keep it for the referee alone if it speaks of anything that the other side cannot see.",
+    )
+    attachment = forms.FileField(
+        label="A file",
+        required=False,
+        help_text=f"Optional, and up to {LARGEST_ATTACHMENT // 1_000_000} MB. It has the same readers.",
+    )
+
+    def plea(self) -> Plea:
+        return Plea(*(self.cleaned_data[name] for name in ("text", "audience", "attachment")))
+
+
+class DisputeForm(PleaForm):
+    subject = forms.ChoiceField(label="What is it about?", widget=forms.RadioSelect)
+    revision = forms.TypedChoiceField(label="Which line", coerce=int, empty_value=None, required=False)
+    hex = forms.CharField(label="Which hex", max_length=20, required=False, help_text="Such as 12,7.")
+    order = forms.CharField(label="The order, as you gave it", max_length=LONGEST_ORDER, required=False)
+    clause = forms.TypedChoiceField(
+        label="Which clause", coerce=int, empty_value=None, required=False, widget=forms.RadioSelect
+    )
+    rule = forms.CharField(
+        label="Under which rule?",
+        max_length=LONGEST_RULE,
+        required=False,
+        widget=forms.TextInput(attrs={"list": "rule-numbers", "size": 8}),
+        help_text="Its number in the rulebook. A dispute about a clause or the result needs none.",
+    )
+    remedy = forms.ChoiceField(label="What do you ask of the referee?")
+
+    def __init__(self, request: HttpRequest, case: Case) -> None:
+        """The address may name the subject, as the game page's links do."""
+        asked = request.GET.dict()
+        subjects = subjects_for(case)
+        named = {"revision": "log", "hex": "hex", "order": "refusal", "clause": "clause"}
+        unnamed = Case.Subject.RESULT if case.after_the_end else subjects[0] if subjects else ""
+        subject = next((subject for key, subject in named.items() if asked.get(key)), unnamed)
+        super().__init__(posted(request), request.FILES or None, initial=asked | {"subject": subject})
+        self._offer("subject", [(each.value, each.label) for each in subjects])
+        self._offer("clause", list(enumerate(case.clauses, 1)))
+        self._offer("revision", _log_lines(case, self.data.get("revision") or asked.get("revision", "")))
+        offered = [(kind.kind(), kind.title) for kind in fitting(case) if kind.kind() in SOUGHT]
+        self._offer("remedy", [("", "Choose one"), *offered])
+        self.fields["text"].label, self.fields["text"].required = "What happened?", True
+        if case.game and case.game.kind != BATTLE:
+            self.fields["hex"].label, self.fields["hex"].help_text = "Which square", ""
+
+    def _offer(self, name: str, choices: list[tuple[Any, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+
+    def subject_options(self) -> list[tuple[Any, forms.BoundField | None]]:
+        """Each subject's button, with the field that says which one."""
+        which = {"log": "revision", "hex": "hex", "refusal": "order", "clause": "clause"}
+        return [
+            (option, self[which[option.data["value"]]] if option.data["value"] in which else None)
+            for option in self["subject"].subwidgets
+        ]
+
+    def complaint(self) -> Complaint:
+        names = ("subject", "remedy", "rule", "revision", "hex", "order", "clause")
+        return Complaint(**{name: self.cleaned_data[name] for name in names})
+
+
+def _log_lines(case: Case, wanted: str) -> list[tuple[int, str]]:
+    """The newest lines of the player's own log, and the one that they came from however old it is."""
+    if case.game is None:
+        return []
+    start = max(case.game.revision_for(case.side) - _LINES_OFFERED, 0)
+    lines = history.log(case.game, case.side, after=start)
+    if wanted.isdecimal() and 1 <= (revision := int(wanted[:9])) <= start:
+        lines = history.log(case.game, case.side, after=revision - 1, limit=1) + lines
+    return [(line["revision"], line_in_words(line)[:140]) for line in reversed(lines)]
+
+
+class ScratchForm(forms.Form):
+    after = forms.IntegerField(
+        label="Start just after entry", min_value=0, help_text="0 is the opening position."
+    )
+    orders = forms.CharField(
+        widget=forms.Textarea(attrs={"rows": 4, "spellcheck": "false"}),
+        help_text="One to a line, each for whichever side is then to move. The dice are new each time.",
+    )
+
+
+class PublishForm(forms.Form):
+    headnote = forms.CharField(
+        label="The point decided",
+        max_length=300,
+        help_text="One sentence, for those who search the casebook.",
+    )
+    rule = forms.CharField(label="File it under rule", max_length=LONGEST_RULE, required=False)
+
+
+class PolicyForm(forms.ModelForm[Policy]):
+    class Meta:
+        model = Policy
+        fields = ["clocks_stop", "stops_per_player", "days_to_rule", "days_to_appeal"]
+
+
+class RefereeForm(forms.Form):
+    username = forms.CharField(
+        label="Invite a referee, by username",
+        max_length=150,
+        help_text="Anyone with an account here who is not playing in the event.",
+    )
+
+    def clean_username(self) -> User:
+        try:
+            return find_player(self.cleaned_data["username"])
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None

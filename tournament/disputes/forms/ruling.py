@@ -1,0 +1,186 @@
+"""The form on which a referee writes a ruling. A remedy's fields are named `KIND-FIELD`."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from django import forms
+from django.http import QueryDict
+
+import engine
+from engine.events import REFEREE, Json
+from engine.napoleonic.scenario_format import Facing
+from engine.napoleonic.units import Formation, Status
+from tournament.agreements.forms.term_fields import TermsForm
+from tournament.disputes.facts import entries_around
+from tournament.disputes.models import Case
+from tournament.disputes.remedies import kinds
+from tournament.disputes.remedies.kinds import MOST_HOURS, MOST_POINTS, fitting, read_remedies
+from tournament.disputes.services.complaints import LONGEST_ORDER
+from tournament.disputes.services.rulings import Draft
+from tournament.disputes.services.statements import LONGEST_TEXT
+from tournament.games.models import Game
+from tournament.games.storage.positions import load_engine
+
+_ENTRIES_OFFERED = 150
+_UNIT_KEYS = ("at", "strength", "status", "formation", "facing")
+_MAY_BE_EMPTY = {"remove", "winner", "proposal", *_UNIT_KEYS}
+
+Fields = dict[str, forms.Field]
+
+
+@dataclass(frozen=True)
+class RemedyInput:
+    kind: str
+    tick: forms.BoundField
+    fields: list[forms.BoundField]
+
+
+def _choice(label: str, choices: list[tuple[Any, str]], **options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=choices, required=False, **options)
+
+
+def _signed_number(label: str, most: int) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, required=False, min_value=-most, max_value=most, help_text="With a minus sign, to take."
+    )
+
+
+def _paragraph(label: str, rows: int, **options: Any) -> forms.CharField:
+    widget = forms.Textarea(attrs={"rows": rows})
+    return forms.CharField(label=label, max_length=LONGEST_TEXT, widget=widget, **options)
+
+
+class RulingForm(TermsForm):
+    reason = _paragraph(
+        "Your reason",
+        5,
+        help_text="Both players read this. While there is fog, say nothing here of hidden units.",
+    )
+
+    def __init__(self, data: QueryDict | None, case: Case) -> None:
+        super().__init__(data)
+        self.case = case
+        self.players = [(side, f"{user} ({side})") for side, user in case.players.items()]
+        if case.status == Case.Status.APPEALED:
+            verdicts = [(kind.kind(), kind.title) for kind in (kinds.Uphold, kinds.SetAside)]
+            self.fields["verdict"] = forms.ChoiceField(
+                label="Your verdict",
+                choices=verdicts,
+                widget=forms.RadioSelect,
+                help_text="Setting it aside undoes what it did. Either way you may add remedies of your own.",
+            )
+        self.offered = {kind.kind(): self._add_remedy(kind) for kind in fitting(case)}
+        for side, user in case.players.items():
+            self.fields[f"text-{side}"] = _paragraph(f"For {user} alone", 2, required=False)
+
+    def remedy_inputs(self) -> list[RemedyInput]:
+        return [
+            RemedyInput(kind, self[kind], [self[f"{kind}-{name}"] for name in names])
+            for kind, names in self.offered.items()
+        ]
+
+    def side_text_fields(self) -> list[forms.BoundField]:
+        return [self[f"text-{side}"] for side in self.case.players]
+
+    def clean(self) -> dict[str, Any]:
+        for kind, names in self.offered.items():
+            for field in (f"{kind}-{name}" for name in names if name not in _MAY_BE_EMPTY):
+                if self.cleaned_data.get(kind) and self.cleaned_data.get(field, 0) in (None, ""):
+                    self.add_error(field, "This remedy needs it.")
+        return self.cleaned_data
+
+    def draft(self) -> Draft:
+        given = self.cleaned_data
+        chosen = [{"kind": given["verdict"]}] if "verdict" in given else []
+        chosen += [{"kind": kind} | self._details(kind) for kind in self.offered if given[kind]]
+        texts = {side: given[f"text-{side}"] for side in self.case.players}
+        return Draft(read_remedies(chosen), given["reason"], texts)
+
+    def _details(self, kind: str) -> Json:
+        given = {name: self.cleaned_data[f"{kind}-{name}"] for name in self.offered[kind]}
+        if kind == kinds.CorrectUnit.kind():
+            changes = {key: given[key] for key in _UNIT_KEYS if given[key] not in (None, "")}
+            return {"unit": given["unit"], "remove": given["remove"], "set": changes}
+        if kind == kinds.SetTerms.kind() and self.case.game:
+            now = self.case.game.rules
+            return {"rules": {key: value for key, value in self.chosen_rules().items() if value != now[key]}}
+        numbered = {name: int(given[name]) for name in ("entry", "proposal") if given.get(name)}
+        return {name: None if value == "" else value for name, value in given.items()} | numbered
+
+    def _add_remedy(self, kind: type[kinds.Base]) -> list[str]:
+        self.fields[kind.kind()] = forms.BooleanField(label=kind.title, required=False)
+        fields = self._game_fields(kind, self.case.game) if self.case.game else {}
+        fields = fields or self._match_fields(kind)
+        self.fields |= {f"{kind.kind()}-{name}": field for name, field in fields.items()}
+        return list(fields)
+
+    def _match_fields(self, kind: type[kinds.Base]) -> Fields:
+        player = _choice("Player", [("", "Choose one"), *self.players])
+        match kind:
+            case kinds.Warn:
+                return {"side": player}
+            case kinds.AdjustPoints:
+                return {"side": player, "points": _signed_number("Points to give", MOST_POINTS)}
+            case kinds.AdjustTime:
+                return {"side": player, "hours": _signed_number("Hours to give", MOST_HOURS)}
+            case kinds.Substitute:
+                username = forms.CharField(label="The substitute's username", max_length=150, required=False)
+                return {"side": player, "username": username}
+            case kinds.Award:
+                return {
+                    "winner": _choice(
+                        "To", [*self.players, ("", "Nobody: it is drawn")], initial=self.players[0][0]
+                    )
+                }
+            case kinds.ImposeTerms if self.case.agreement:
+                proposals = self.case.agreement.proposals.filter(lapsed=False).select_related("author")
+                listed = [(each.number, f"{each}, by {each.author}") for each in proposals]
+                return {"proposal": _choice("Which terms", [("", "The rule set's defaults"), *listed])}
+        return {}
+
+    def _game_fields(self, kind: type[kinds.Base], game: Game) -> Fields:
+        match kind:
+            case kinds.RollBack:
+                named = self.case.entry if self.case.names_an_entry else None
+                choice = _choice("Abandon this, and all after it", self._entries(game), initial=named)
+                return {"entry": choice}
+            case kinds.CorrectUnit:
+                return _unit_fields(game)
+            case kinds.AllowOrder:
+                order = forms.CharField(
+                    label="The order",
+                    max_length=LONGEST_ORDER,
+                    required=False,
+                    initial=self.case.order,
+                    help_text="The side to move may give it once this turn, despite the house rules.",
+                )
+                return {"order": order}
+            case kinds.SetTerms:
+                self.add_terms(game.kind, engine.game_type(game.kind).terms, game.rules)
+        return {}
+
+    def _entries(self, game: Game) -> list[tuple[Any, str]]:
+        near = {
+            line["number"]: f"{line['number']}. Turn {line['turn']}, {line['actor']}: {line['text'][:70]}"
+            for middle in (game.entry_count, self.case.entry or 0)
+            for line in entries_around(game, middle, _ENTRIES_OFFERED)
+            if not line["abandoned"] and line["actor"] != "engine"
+        }
+        return [("", "Choose an order"), *sorted(near.items(), reverse=True)]
+
+
+def _unit_fields(game: Game) -> Fields:
+    def one_of(label: str, values: Any) -> forms.ChoiceField:
+        return _choice(label, [("", "As it is"), *((value, value) for value in get_args(values))])
+
+    units = sorted(load_engine(game).view(REFEREE)["units"], key=lambda unit: (unit["side"], unit["name"]))
+    listed = [(unit["key"], f"{unit['side']}: {unit['name']} at {unit['at']}") for unit in units]
+    return {
+        "unit": _choice("Unit", [("", "Choose one"), *listed]),
+        "at": forms.CharField(label="Put it in hex", max_length=20, required=False),
+        "strength": forms.IntegerField(label="Strength", min_value=1, required=False),
+        "status": one_of("Status", Status),
+        "formation": one_of("Formation", Formation),
+        "facing": one_of("Facing", Facing),
+        "remove": forms.BooleanField(label="Take it off the map", required=False),
+    }

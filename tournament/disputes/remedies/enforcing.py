@@ -1,0 +1,273 @@
+"""Carries out each remedy, through the services of the apps below."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+import engine
+from engine.events import REFEREE, Json
+from engine.terms import flatten_terms
+from tournament.accounts.models import User
+from tournament.agreements.models import Agreement
+from tournament.agreements.services import signing
+from tournament.agreements.services.challenges import find_player
+from tournament.agreements.services.lifecycle import extend_deadline, replace_player
+from tournament.agreements.terms.wording import rule_differences
+from tournament.disputes.models import Case
+from tournament.disputes.remedies import kinds
+from tournament.disputes.remedies.kinds import REWRITE_PLAY, Effect, Remedy, read_remedies
+from tournament.disputes.remedies.learning import learned_since
+from tournament.events import refereeing
+from tournament.events.models import Match
+from tournament.games.access import locked_game
+from tournament.games.models import Game
+from tournament.games.services import clocks, rulings
+from tournament.games.storage import history
+from tournament.games.storage.positions import ORDER_KINDS, load_engine
+from tournament.work.changes import Refused
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The referee at work on a case, which is locked."""
+
+    case: Case
+    referee: User
+    reason: str
+
+    @property
+    def game(self) -> Game:
+        if self.case.game is None:
+            raise Refused("That needs a game played here, and this case has none.")
+        return self.case.game
+
+    @property
+    def match(self) -> Match:
+        if self.case.match is None:
+            raise Refused("The match that this case was about is no longer in its bracket.")
+        return self.case.match
+
+    @property
+    def unsigned_terms(self) -> Agreement | None:
+        agreement = self.case.agreement
+        return agreement if agreement and agreement.is_open else None
+
+    @property
+    def public_reason(self) -> str:
+        return f"the referee's ruling in case {self.case.pk}"
+
+    def player(self, side: str) -> User:
+        if side not in self.case.players:
+            raise Refused(f"'{side}' is not a side here: {' and '.join(self.case.players)} are.")
+        return self.case.players[side]
+
+    def correct(self, correction: Json) -> None:
+        rulings.correct(self.game, correction, self.reason, self.referee)
+
+
+def state_before(case: Case) -> Json:
+    """Stored with a ruling, so that an appeal can set it aside."""
+    game = {"entry": case.game.entry_count, "rules": case.game.rules} if case.game else {}
+    return game | {"players": {side: user.pk for side, user in case.players.items()}}
+
+
+def carry_out(bench: Bench, remedy: Remedy) -> Effect:
+    return _HANDLERS[type(remedy)](bench, remedy)
+
+
+def _uphold(bench: Bench, remedy: kinds.Uphold) -> Effect:
+    return Effect("The first ruling stands.")
+
+
+def _dismiss(bench: Bench, remedy: kinds.Dismiss) -> Effect:
+    return Effect("The dispute is dismissed.")
+
+
+def _warn(bench: Bench, remedy: kinds.Warn) -> Effect:
+    return Effect(f"{bench.player(remedy.side)} is warned.")
+
+
+def _roll_back(bench: Bench, remedy: kinds.RollBack) -> Effect:
+    first = next(history.entries(bench.game, remedy.entry - 1), None)
+    if first is None:
+        raise Refused(f"The record has no entry {remedy.entry}. Its last is {bench.game.entry_count}.")
+    what = f"'{first['text']}'" if first["kind"] in ORDER_KINDS else f"the {first['kind']}"
+    details = (f"Play resumes just before entry {remedy.entry}, {what}.", *_rewind(bench, remedy.entry - 1))
+    return Effect(f"The game is rolled back to a moment in turn {bench.game.turn}, with fresh dice.", details)
+
+
+def _rewind(bench: Bench, number: int, may_be_over: bool = False) -> list[str]:
+    game = bench.game
+    abandoned = [entry["actor"] for entry in history.orders_since(game, number)]
+    learned = learned_since(game, number)
+    rulings.roll_back(game, number, bench.reason, bench.referee, may_be_over=may_be_over)
+    lines = []
+    for side in game.sides:
+        player = bench.player(side)
+        if count := abandoned.count(side):
+            lines.append(f"{player} gets {count} abandoned order{'s' * (count > 1)} back as a draft.")
+        lines += [f"{player} {fact}" for fact in learned[side] or ["had learned nothing from it."]]
+    return lines
+
+
+def _correct_unit(bench: Bench, remedy: kinds.CorrectUnit) -> Effect:
+    def described() -> Json:
+        units = load_engine(bench.game).view(REFEREE)["units"]
+        return next((unit for unit in units if unit["key"].casefold() == remedy.unit.casefold()), {})
+
+    if remedy.remove and remedy.set:
+        raise Refused("Either remove the unit or set something for it, not both.")
+    before = described()
+    bench.correct({"unit": remedy.unit} | ({"remove": True} if remedy.remove else {"set": remedy.set}))
+    after, name = described(), f"{before.get('name', remedy.unit)} ({remedy.unit})"
+    changes = [f"{name}: {key} {after.get(key)}, was {before.get(key)}." for key in remedy.set]
+    return Effect("A unit is corrected.", tuple(changes or [f"{name} is taken off the map."]))
+
+
+def _set_terms(bench: Bench, remedy: kinds.SetTerms) -> Effect:
+    before = bench.game.rules
+    if not remedy.rules:
+        raise Refused("Change at least one term.")
+    bench.correct({"rules": remedy.rules})
+    changes = rule_differences(engine.game_type(bench.game.kind).terms, before, bench.game.rules)
+    return Effect(
+        f"For the rest of the game: {'; '.join(map(str, changes)) or 'the terms stay as they are'}."
+    )
+
+
+def _allow_order(bench: Bench, remedy: kinds.AllowOrder) -> Effect:
+    bench.correct({"allow": remedy.order})
+    player = bench.player(bench.game.to_move)
+    details = [f"The order is '{remedy.order}'. It is not played until {player} gives it."]
+    # The leave waives house rules only, so an order that the base rules forbid would still be refused.
+    trial = engine.check_orders(load_engine(bench.game), remedy.order, bench.game.to_move)
+    if fault := trial.first_fault:
+        raise Refused(
+            f"A ruling waives only the house rules, and {player} could still not give it. {fault.message}"
+        )
+    return Effect(f"{player} may give one refused order, in this player turn.", tuple(details))
+
+
+def _adjust_points(bench: Bench, remedy: kinds.AdjustPoints) -> Effect:
+    def score() -> Any:
+        return load_engine(bench.game).view(REFEREE).get("score", {}).get("points")
+
+    player, before, first = bench.player(remedy.side), score(), bench.game.sides[0]
+    if not remedy.points:
+        raise Refused("Say how many victory points to give, or with a minus sign to take.")
+    bench.correct({"points": remedy.points if remedy.side == first else -remedy.points})
+    told = f"{player} {'gains' if remedy.points > 0 else 'loses'} {abs(remedy.points)} victory points."
+    return Effect(told, (f"The score, counted for the {first} side, goes from {before} to {score()}.",))
+
+
+def _adjust_time(bench: Bench, remedy: kinds.AdjustTime) -> Effect:
+    player, span = bench.player(remedy.side), timedelta(hours=remedy.hours)
+    if not span:
+        raise Refused("Say how many hours to give, or with a minus sign to take.")
+    length = clocks.span_in_words(abs(span))
+    if terms := bench.unsigned_terms:
+        extend_deadline(terms, max(terms.deadline or timezone.now(), timezone.now()) + span)
+        return Effect(f"Both players have {length} {'more' if remedy.hours > 0 else 'less'} to agree terms.")
+    told = f"{player} {'gains' if remedy.hours > 0 else 'loses'} {length}."
+    if bench.case.game is None:
+        refereeing.give_time(bench.match, player, span, bench.referee)
+        return Effect(told)
+    clocks.adjust(bench.game, remedy.side, span, bench.referee)
+    left = clocks.time_left(bench.game.seat_for(remedy.side)) or timedelta()
+    return Effect(told, (f"That leaves them {clocks.span_in_words(left)}.",))
+
+
+def _impose_terms(bench: Bench, remedy: kinds.ImposeTerms) -> Effect:
+    terms = bench.unsigned_terms
+    if terms is None:
+        raise Refused("This match has no terms that are still to be agreed.")
+    if remedy.proposal is None:
+        signing.impose_fallback(terms, bench.referee)
+    else:
+        signing.impose_proposal(terms, remedy.proposal, bench.referee)
+    source = f"proposal {remedy.proposal}" if remedy.proposal else "the rule set's defaults"
+    details = tuple(map(str, rule_differences(terms.terms, terms.defaults, terms.rules)))
+    return Effect(f"The terms are those of {source}, and play begins.", details)
+
+
+def _substitute(bench: Bench, remedy: kinds.Substitute) -> Effect:
+    return _seat(bench, remedy.side, find_player(remedy.username))
+
+
+def _seat(bench: Bench, side: str, new: User) -> Effect:
+    case, old = bench.case, bench.player(side)
+    if new == bench.referee or case.passed_over.contains(new):
+        raise Refused(f"{new} has been a referee in this case, and cannot now play in it.")
+    if case.match:
+        refereeing.substitute(case.match, old, new, bench.referee)
+    else:
+        if case.agreement:
+            replace_player(case.agreement, old, new)
+        rulings.substitute(bench.game, side, new, bench.referee)
+    case.join(new, side)
+    if case.game:
+        locked_game(case.game)
+    return Effect(f"{new} takes the place of {old}.")
+
+
+def _award(bench: Bench, remedy: kinds.Award) -> Effect:
+    winner = None if remedy.winner is None else bench.player(remedy.winner)
+    if bench.case.game:
+        rulings.award(bench.game, remedy.winner, bench.public_reason, bench.referee)
+    else:
+        refereeing.award_match(bench.match, winner, bench.public_reason, bench.referee)
+    what = "game" if bench.case.game else "match"
+    return Effect(f"The {what} is awarded to {winner}." if winner else f"The {what} is drawn.")
+
+
+def _set_aside(bench: Bench, remedy: kinds.SetAside) -> Effect:
+    first = bench.case.rulings.get(on_appeal=False)
+    undone = list(_undo(bench, read_remedies(first.remedies), first.before))
+    told = " ".join(["The first ruling is set aside.", *(effect.told for effect in undone)])
+    return Effect(told, tuple(detail for effect in undone for detail in effect.details))
+
+
+def _undo(bench: Bench, remedies: list[Remedy], before: Json) -> Iterator[Effect]:
+    rewinds = bench.case.game is not None and any(isinstance(remedy, REWRITE_PLAY) for remedy in remedies)
+    if rewinds:
+        details = _rewind(bench, before["entry"], may_be_over=True)
+        yield Effect(
+            "The game goes back to where it stood before that ruling, with fresh dice.", tuple(details)
+        )
+    in_play = bench.case.game is None or not bench.game.is_over
+    for remedy in reversed(remedies):
+        match remedy:
+            case kinds.AdjustPoints() if not rewinds:
+                yield _adjust_points(bench, kinds.AdjustPoints(remedy.side, -remedy.points))
+            case kinds.SetTerms() if in_play and not rewinds:
+                earlier = {key: before["rules"][key] for key in flatten_terms(remedy.rules)}
+                yield _set_terms(bench, kinds.SetTerms(earlier))
+            case kinds.AdjustTime() if in_play and bench.case.subject != Case.Subject.TERMS:
+                yield _adjust_time(bench, kinds.AdjustTime(remedy.side, -remedy.hours))
+            case kinds.Substitute():
+                yield _seat(bench, remedy.side, User.objects.get(pk=before["players"][remedy.side]))
+            case kinds.Award() if not rewinds:
+                refereeing.withdraw_award(bench.match, bench.public_reason, bench.referee)
+                yield Effect("The award of the match is withdrawn.")
+            case kinds.ImposeTerms():
+                yield Effect("The terms stay as they were set, since play has begun under them.")
+
+
+_HANDLERS: dict[type, Callable[[Bench, Any], Effect]] = {
+    kinds.SetAside: _set_aside,
+    kinds.Uphold: _uphold,
+    kinds.Dismiss: _dismiss,
+    kinds.Warn: _warn,
+    kinds.RollBack: _roll_back,
+    kinds.CorrectUnit: _correct_unit,
+    kinds.SetTerms: _set_terms,
+    kinds.AllowOrder: _allow_order,
+    kinds.AdjustPoints: _adjust_points,
+    kinds.AdjustTime: _adjust_time,
+    kinds.ImposeTerms: _impose_terms,
+    kinds.Substitute: _substitute,
+    kinds.Award: _award,
+}

@@ -1,0 +1,45 @@
+"""What each side had learned from play that a rollback abandons. Fresh dice cannot take that back."""
+
+from engine.events import Json, events_for
+from tournament.disputes.services.complaints import told_in
+from tournament.games.models import Game
+from tournament.games.storage import history
+from tournament.games.storage.positions import ORDER_KINDS
+
+_MOST_NAMED = 12
+
+
+def learned_since(game: Game, number: int) -> dict[str, list[str]]:
+    """For each side, what the entries after that number showed it. Each line lacks only its subject."""
+    entries = list(history.entries(game, number))
+    return {side: _learned(entries, side) for side in game.sides}
+
+
+def _learned(entries: list[Json], side: str) -> list[str]:
+    told = [(entry, events_for(entry["events"], side)) for entry in entries]
+    events = [event for _, events in told for event in events]
+    watched = [
+        text
+        for entry, events in told
+        if entry["kind"] in ORDER_KINDS and entry["actor"] != side and (text := told_in(events))
+    ]
+    # A unit that comes into view arrives whole, with its side; one already in view only as what changed.
+    sighted = [
+        f"{unit['kind']} at {unit['at']}"
+        for event in events
+        if event["kind"] == "changes"
+        for unit in event["units"].values()
+        if unit and unit.get("side", side) != side
+    ]
+    rolls = [f"{roll['purpose']} {roll['value']}" for event in events for roll in event.get("rolls", ())]
+    lines = {
+        "sighted the enemy's {}.": _few(list(dict.fromkeys(sighted)), ", "),
+        "saw this of the enemy's orders: {}": _few(watched, " "),
+        "saw how these rolls fell: {}.": _few(rolls, ", "),
+    }
+    return [line.format(items) for line, items in lines.items() if items]
+
+
+def _few(items: list[str], joint: str) -> str:
+    more = len(items) - _MOST_NAMED
+    return joint.join(items[:_MOST_NAMED]) + (f" (and {more} more)" if more > 0 else "")

@@ -1,0 +1,84 @@
+"""The queue of breaches that the engine has recorded, whether it flagged them or could not prevent them."""
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+
+from engine.events import REFEREE, Event, events_for
+from engine.record import Entry
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.disputes.access.referees import has_stake, on_duty
+from tournament.disputes.models import Breach
+from tournament.events import refereeing
+from tournament.events.models import Event as Tournament
+from tournament.games.models import Game
+from tournament.work.changes import Conflict, Forbidden, change, locked
+
+_IDENTITY = ("rule", "side", "turn", "unit", "at")
+
+
+def queue_breaches(game: Game, entries: list[Entry]) -> None:
+    """The referee's view lists every breach that stands, so this follows that list as it changes."""
+    for entry in entries:
+        for event in events_for(entry.events, REFEREE):
+            if event["kind"] == "changes" and "breaches" in event["view"]:
+                _follow(game, entry, event["view"]["breaches"])
+
+
+def _follow(game: Game, entry: Entry, standing: list[Event]) -> None:
+    queued = list(game.breaches.all())
+    # Those that stand are matched first, so that an order undone and given again is a second breach.
+    unmatched = sorted(queued, key=lambda row: row.taken_back)
+    for breach in standing:
+        facts = {name: breach[name] for name in _IDENTITY}
+        row = next((row for row in unmatched if all(getattr(row, key) == facts[key] for key in facts)), None)
+        if row and (not row.taken_back or entry.kind == "rollback"):
+            unmatched.remove(row)
+            if row.taken_back:
+                game.breaches.filter(pk=row.pk).update(taken_back=False)
+            continue
+        earlier = game.breaches.filter(rule=breach["rule"], side=breach["side"], taken_back=False).count()
+        match = refereeing.match_of_game(game)
+        game.breaches.create(match=match, entry=entry.number, text=breach["text"], earlier=earlier, **facts)
+    game.breaches.filter(pk__in=[row.pk for row in unmatched]).update(taken_back=True)
+
+
+def events_watched_by(user: User) -> list[Tournament]:
+    near = Tournament.objects.filter(Q(dispute_policy__referees=user) | Q(organizers=user)).distinct()
+    return [event for event in near if user in on_duty(event)]
+
+
+def waiting_for(user: User) -> QuerySet[Breach]:
+    return (
+        Breach.objects.filter(
+            match__competition__event__in=events_watched_by(user),
+            reviewed_by=None,
+            taken_back=False,
+            game__settled_at=None,
+        )
+        .exclude(match__agreement__former_players=user)
+        .select_related("game")
+    )
+
+
+def _watches(user: User, breach: Breach) -> bool:
+    match = breach.match
+    return match is not None and user in on_duty(match.event) and not has_stake(user, match, breach.game)
+
+
+def breach_for(user: User, breach_id: int) -> Breach:
+    breach = Breach.objects.filter(pk=breach_id).select_related("game", "match").first()
+    if breach and _watches(user, breach):
+        return breach
+    raise Http404("There is no such breach, or it is not yours to review.")
+
+
+@change()
+def mark_reviewed(referee: User, breach: Breach) -> None:
+    if not _watches(referee, locked(breach)):
+        raise Forbidden("Only the event's referees review its breaches.")
+    if breach.reviewed_by:
+        raise Conflict(f"{breach.reviewed_by} has already dealt with this breach.")
+    breach.reviewed_by = referee
+    breach.save()
+    audit(referee, "breach.reviewed", breach)

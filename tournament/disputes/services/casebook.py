@@ -1,0 +1,107 @@
+"""Published rulings. The site adds no player's name, statement or position to them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from tournament.accounts.models import User
+from tournament.disputes.access.case_files import CaseFile, file_of
+from tournament.disputes.models import Case
+from tournament.disputes.remedies.kinds import TITLES
+from tournament.disputes.services import docket
+from tournament.disputes.services.complaints import usual_rule
+from tournament.games.reference.rule_links import rule_url
+from tournament.work.changes import Forbidden, Refused, change
+
+
+@dataclass(frozen=True)
+class Holding:
+    on_appeal: bool
+    remedies: list[str]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """All that the public sees of a case."""
+
+    id: int
+    headnote: str
+    rule: str
+    rule_url: str
+    clause: str
+    scenario: str
+    outcome: str
+    published_at: datetime | None
+    rulings: list[Holding]
+
+
+def precedent_of(case: Case) -> Precedent:
+    return Precedent(
+        case.pk,
+        case.headnote,
+        case.rule,
+        rule_url(case.game_kind, case.rule),
+        case.clause,
+        case.game.title if case.game else case.agreement.scenario if case.agreement else "",
+        case.outcome,
+        case.published_at,
+        [
+            Holding(ruling.on_appeal, [TITLES[remedy["kind"]] for remedy in ruling.remedies], ruling.reason)
+            for ruling in case.rulings.all()
+        ],
+    )
+
+
+def search(rule: str = "", words: str = "") -> QuerySet[Case]:
+    found = Case.objects.exclude(published_at=None)
+    if "\0" in rule + words:
+        return found.none()  # PostgreSQL could not even be asked.
+    if rule:
+        found = found.filter(rule__iexact=usual_rule(rule))
+    for word in words.split()[:10]:
+        said = Q(headnote__icontains=word) | Q(rulings__reason__icontains=word) | Q(clause__icontains=word)
+        found = found.filter(pk__in=Case.objects.filter(said | Q(rule__iexact=usual_rule(word))))
+    found = found.select_related("game", "agreement").defer("agreement__setup")
+    return found.prefetch_related("rulings").order_by("-published_at")
+
+
+def rules_ruled_on() -> list[tuple[str, int]]:
+    published = Case.objects.exclude(published_at=None).exclude(rule="")
+    return list(published.order_by("rule").values_list("rule").annotate(count=Count("pk")))
+
+
+def require_publisher(file: CaseFile | None) -> None:
+    if file is None or file.role == "player":
+        raise Forbidden(
+            "A case is published by its referee or the event's organizers, but not by a player in it."
+        )
+
+
+def is_ripe(case: Case) -> bool:
+    return case.is_closed and case.fog_has_lifted and case.rulings.exists()
+
+
+@change()
+def publish(case: Case, user: User, headnote: str, rule: str = "") -> None:
+    """`rule` files it under another rule than the one that was pleaded. Publishing again edits both."""
+    require_publisher(file_of(user, docket.locked_case(case)))
+    if not is_ripe(case):
+        raise Refused("A ruling can be published once it is final and the match is settled, and not before.")
+    is_new = case.published_at is None
+    case.headnote, case.rule = headnote, usual_rule(rule) or case.rule
+    case.published_at = case.published_at or timezone.now()
+    case.save()
+    if is_new:
+        docket.record(case, user, "published", f"{user} published the ruling in the casebook.")
+
+
+@change()
+def unpublish(case: Case, user: User) -> None:
+    require_publisher(file_of(user, docket.locked_case(case)))
+    if case.published_at:
+        case.published_at = None
+        case.save()
+        docket.record(case, user, "unpublished", f"{user} took the ruling out of the casebook.")

@@ -1,0 +1,104 @@
+"""What a dispute is about, as the player who opens it knows it."""
+
+import re
+from dataclasses import dataclass
+
+from engine.events import Json
+from tournament.disputes.models import Case
+from tournament.disputes.remedies.kinds import SOUGHT
+from tournament.games.models import Game
+from tournament.games.storage import history
+from tournament.work.changes import Refused
+
+LONGEST_RULE = 20
+LONGEST_ORDER = 500
+
+PLAYERS_SUBJECTS = (
+    Case.Subject.LOG,
+    Case.Subject.HEX,
+    Case.Subject.REFUSAL,
+    Case.Subject.CLAUSE,
+    Case.Subject.RESULT,
+)
+
+_PLACE = re.compile(r"\d{1,3},\d{1,3}|[a-z]?\d{1,2}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Complaint:
+    subject: str
+    remedy: str
+    rule: str = ""
+    revision: int | None = None
+    """A line of the player's own log."""
+    hex: str = ""
+    order: str = ""
+    clause: int | None = None
+
+
+def usual_rule(rule: str) -> str:
+    """People write `s1` for S.1."""
+    rule = " ".join(rule.split())
+    lettered = re.fullmatch(r"([A-Za-z]{1,2})[. ]?(\d{1,2})", rule)
+    return f"{lettered[1].upper()}.{lettered[2]}" if lettered else rule
+
+
+def told_in(events: list[Json]) -> str:
+    return " ".join(event["text"] for event in events if event.get("text"))
+
+
+def line_in_words(line: Json) -> str:
+    return f"Turn {line['turn']}: {told_in(line['events']) or line['order'] or 'What you could see changed.'}"
+
+
+def subjects_for(case: Case) -> list[Case.Subject]:
+    """What a dispute could be about, as things stand."""
+    has_log = case.game is not None and case.game.revision_for(case.side) > 0
+    possible = {
+        Case.Subject.LOG: has_log,
+        Case.Subject.HEX: case.game is not None,
+        Case.Subject.REFUSAL: case.game is not None,
+        Case.Subject.CLAUSE: bool(case.clauses),
+        Case.Subject.RESULT: case.after_the_end,
+    }
+    return [subject for subject, is_possible in possible.items() if is_possible]
+
+
+def describe(case: Case, complaint: Complaint) -> None:
+    """Fill in the case from the complaint, with nothing that `case.side` does not know."""
+    if complaint.remedy not in SOUGHT:
+        raise Refused(f"The remedy sought must be one of: {', '.join(SOUGHT)}.")
+    if complaint.subject not in (possible := subjects_for(case)):
+        listed = ", ".join(each.label.lower() for each in possible) or "nothing yet"
+        raise Refused(f"As things stand, a dispute here can be about: {listed}.")
+    case.subject, case.remedy_sought, case.rule = (
+        complaint.subject,
+        complaint.remedy,
+        usual_rule(complaint.rule),
+    )
+    case.entry = case.game.entry_count if case.game else None
+    if complaint.subject == Case.Subject.CLAUSE:
+        if not 1 <= (number := complaint.clause or 0) <= len(case.clauses):
+            raise Refused(f"Choose a written clause, from 1 to {len(case.clauses)}.")
+        case.clause = case.clauses[number - 1]
+    elif case.game and complaint.subject != Case.Subject.RESULT:
+        if not case.rule:
+            raise Refused("Name the rule that you say was broken or misapplied, such as S.1.")
+        _describe_play(case, case.game, complaint)
+
+
+def _describe_play(case: Case, game: Game, complaint: Complaint) -> None:
+    if complaint.subject == Case.Subject.LOG:
+        revision = complaint.revision or 0
+        if not 1 <= revision <= game.revision_for(case.side):
+            raise Refused("Choose the line of your log that the dispute is about.")
+        case.entry = history.entry_number(game, case.side, revision)
+        case.excerpt = line_in_words(history.log(game, case.side, after=revision - 1, limit=1)[0])
+    elif complaint.subject == Case.Subject.HEX:
+        case.hex = "".join(complaint.hex.split()).lower()
+        if not _PLACE.fullmatch(case.hex):
+            raise Refused("Name the hex or square as the board does, such as 12,7.")
+    else:
+        case.order = " ".join(complaint.order.split())
+        if not case.order:
+            raise Refused("Give the order that was refused.")

@@ -1,0 +1,113 @@
+"""A case's course from referee to referee, and to its close. Callers hold its lock."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.agreements.services.lifecycle import extend_deadline
+from tournament.disputes.access.referees import next_referee, policy_for
+from tournament.disputes.models import Case
+from tournament.events import refereeing
+from tournament.games.access import locked_game
+from tournament.games.services import settling
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import change, locked
+from tournament.work.due import job
+
+
+def locked_case(case: Case) -> Case:
+    """Locks are taken from the top down: the event, then the game, then the case."""
+    match = case.match and refereeing.lock_match(case.match)
+    game = case.game and locked_game(case.game)
+    locked(case)
+    case.match, case.game = match, game
+    return case
+
+
+def record(case: Case, actor: User | None, action: str, text: str, also: Iterable[User] = ()) -> None:
+    """Write a line of the case's history, and tell those concerned. It must hold nothing under fog."""
+    audit(actor, f"case.{action}", case, text)
+    told = [user for user in (*case.people, case.referee, *also) if user and user != actor]
+    notify(told, Topic.DISPUTE, f"{case}: {text}", case.title, case.get_absolute_url())
+
+
+def set_deadline(case: Case, days: int) -> None:
+    case.deadline = timezone.now() + timedelta(days=days)
+    case.save()
+    enforce_deadline.schedule(case.pk, case.deadline)
+
+
+def assign(case: Case, referee: User | None = None) -> None:
+    """Give the case to a referee who has not had it, or ask the organizers to find one."""
+    if case.referee:
+        case.passed_over.add(case.referee)
+    case.referee = referee or next_referee(case)
+    set_deadline(case, policy_for(case).days_to_rule)
+    if case.referee:
+        record(case, None, "assigned", f"{case.referee} is the referee.")
+    else:
+        text = "No referee without a stake is free. The case waits until one is invited."
+        record(case, None, "unassigned", text, also=_organizers(case))
+
+
+def set_clocks(case: Case, stopped: bool) -> None:
+    """They stop only until the first ruling: an appeal is heard while play goes on."""
+    if case.match and case.stops_clocks and case.status == Case.Status.OPEN:
+        refereeing.set_paused(case.match, case.hold_name, stopped, None)
+
+
+def close(case: Case, by: User | None, text: str) -> None:
+    set_clocks(case, stopped=False)
+    case.status, case.deadline = Case.Status.CLOSED, None
+    case.save()
+    enforce_deadline.cancel(case.pk)
+    record(case, by, "closed", text)
+    if case.game:
+        settling.release(case.game, case.hold_name)
+    if case.match:
+        refereeing.review_match(case.match)
+    _keep_terms_due(case)
+
+
+def _keep_terms_due(case: Case) -> None:
+    """Terms that a case has left unsigned need a new deadline, or the match would wait for ever."""
+    terms, now = case.agreement, timezone.now()
+    if terms and case.subject == Case.Subject.TERMS:
+        terms.refresh_from_db()
+        if terms.is_open and terms.deadline and terms.deadline <= now:
+            extend_deadline(terms, now + timedelta(days=policy_for(case).days_to_rule))
+
+
+@job("disputes.deadline")
+@change()
+def enforce_deadline(key: int) -> None:
+    case = locked_case(Case.objects.get(pk=key))
+    if case.deadline is None:
+        return
+    if case.deadline > timezone.now():
+        enforce_deadline.schedule(key, case.deadline)
+    elif case.status == Case.Status.RULED:
+        close(case, None, "The time for an appeal has passed, so the ruling is final.")
+    elif successor := next_referee(case):
+        if case.referee:
+            record(case, None, "overdue", f"{case.referee} did not rule in time, so the case passes on.")
+        assign(case, successor)
+    else:
+        _wait_on(case)
+
+
+def _wait_on(case: Case) -> None:
+    """The clocks restart, or an objection to the last referee could stop them for good."""
+    text = "The case is overdue, and no other referee is free."
+    if case.stops_clocks and case.status == Case.Status.OPEN:
+        set_clocks(case, stopped=False)
+        case.stops_clocks, text = False, f"{text} The clocks run again."
+    set_deadline(case, policy_for(case).days_to_rule)
+    record(case, None, "overdue", text, _organizers(case))
+
+
+def _organizers(case: Case) -> list[User]:
+    return list(case.match.event.organizers.all()) if case.match else []

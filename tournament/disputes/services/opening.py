@@ -1,0 +1,134 @@
+"""The ways in which a case begins."""
+
+from django.db.models import QuerySet
+
+from tournament.accounts.models import User
+from tournament.agreements.models import Agreement
+from tournament.agreements.services.amendments import agreement_of
+from tournament.disputes.access.referees import policy_for
+from tournament.disputes.models import Breach, Case
+from tournament.disputes.services import docket
+from tournament.disputes.services.breaches import mark_reviewed
+from tournament.disputes.services.complaints import Complaint, describe
+from tournament.disputes.services.statements import Plea, file_statement
+from tournament.events import refereeing
+from tournament.events.choices import MatchStatus
+from tournament.events.models import Match
+from tournament.games.access import locked_game
+from tournament.games.models import Game
+from tournament.games.services import settling
+from tournament.work.changes import Conflict, Forbidden, Refused, change
+
+
+@change()
+def open_dispute(user: User, about: Game | Match, complaint: Complaint, plea: Plea) -> Case:
+    """A player's dispute: about a game, or about a match that has no game here."""
+    case, players = _draft(about)
+    side = next((side for side, player in players.items() if player == user), None)
+    if isinstance(about, Match) and about.games:
+        raise Refused("This match is played here. Open the dispute on one of its games.")
+    if side is None:
+        raise Forbidden("Only the two players may open a dispute.")
+    if case.fog_has_lifted:
+        raise Refused("This is settled, and the time for a dispute has passed.")
+    case.opened_by, case.side = user, side
+    describe(case, complaint)
+    _refuse_stalling(case, user)
+    case.stops_clocks = stops_left(case, user) > 0
+    _register(case, players, f"{user} opened a dispute.")
+    file_statement(case, user, plea)
+    return case
+
+
+@change()
+def call_referee(about: Game | Match, subject: Case.Subject, why: str) -> None:
+    """The site's own call, when a clock or a deadline has run out. A second call adds nothing."""
+    case, players = _draft(about)
+    waiting = _cases_beside(case).filter(game=case.game, subject=subject, status=Case.Status.OPEN)
+    if not waiting.exists() and not case.fog_has_lifted:
+        case.subject, case.entry = subject, case.game.entry_count if case.game else None
+        _register(case, players, why)
+
+
+@change()
+def open_on_breach(referee: User, breach: Breach) -> Case:
+    case, players = _draft(breach.game)
+    mark_reviewed(referee, breach)
+    if case.fog_has_lifted:
+        raise Refused("This game is settled, and takes no more rulings.")
+    case.opened_by, case.subject, case.rule = referee, Case.Subject.BREACH, breach.rule
+    case.side, case.entry, case.hex, case.excerpt = breach.side, breach.entry, breach.at, breach.text
+    _register(case, players, f"{referee} opened a case from the record.", referee)
+    return case
+
+
+def stops_left(case: Case, user: User) -> int:
+    """How many more of this player's disputes would stop the clocks."""
+    policy = policy_for(case)
+    if case.after_the_end or not (policy.clocks_stop and case.match and case.match.clock.runs):
+        return 0
+    used = _cases_beside(case).filter(opened_by=user).exclude(outcome=Case.Outcome.UPHELD).count()
+    return max(policy.stops_per_player - used, 0)
+
+
+def own_case_waiting(case: Case, user: User) -> Case | None:
+    return _cases_beside(case).filter(opened_by=user, status__in=Case.BEFORE_A_REFEREE).first()
+
+
+def blank_case(about: Game | Match) -> Case:
+    """An unsaved case, which knows only what it is about."""
+    if isinstance(about, Game):
+        title = f"{about.label}: {about.title}" if about.label else about.title
+        match, agreement = refereeing.match_of_game(about), agreement_of(about)
+        return Case(
+            match=match, game=about, agreement=agreement, title=title[:300], after_the_end=about.is_over
+        )
+    reported = any(battle.reported_by for battle in about.outside_battles.all())
+    ended = reported or about.status in (MatchStatus.DECIDED, MatchStatus.TIED)
+    title = f"{about.event}: {about.title}"
+    return Case(match=about, agreement=about.agreement, title=title[:300], after_the_end=ended)
+
+
+def _draft(about: Game | Match) -> tuple[Case, dict[str, User]]:
+    """Take the locks, and give a blank case with who plays each side."""
+    match = refereeing.match_of_game(about) if isinstance(about, Game) else about
+    match = match and refereeing.lock_match(match)
+    if isinstance(about, Game):
+        seats = locked_game(about).seats.all()
+        if not all(seat.user for seat in seats):
+            raise Refused("A game against the computer has no referee.")
+        return blank_case(about), {seat.side: seat.user for seat in seats if seat.user}
+    case = blank_case(match or about)
+    return case, _seating(case.agreement)
+
+
+def _seating(agreement: Agreement | None) -> dict[str, User]:
+    if agreement is None:
+        raise Refused("This match has not begun, so there is nothing to dispute.")
+    return agreement.seating()
+
+
+def _cases_beside(case: Case) -> QuerySet[Case]:
+    return Case.objects.filter(match=case.match) if case.match else Case.objects.filter(game=case.game)
+
+
+def _refuse_stalling(case: Case, user: User) -> None:
+    if waiting := own_case_waiting(case, user):
+        raise Conflict(f"Your case {waiting.pk} is still before the referee. Add this to it as a statement.")
+    since_the_end = _cases_beside(case).filter(opened_by=user, after_the_end=True)
+    if case.after_the_end and since_the_end.exclude(outcome=Case.Outcome.UPHELD).exists():
+        raise Refused("You have had your dispute since the game ended. Another would only hold up the event.")
+
+
+def _register(case: Case, players: dict[str, User], text: str, referee: User | None = None) -> None:
+    case.save()
+    for side, user in players.items():
+        case.parties.create(user=user, side=side)
+    stopped = " The clocks are stopped until the ruling." if case.stops_clocks else ""
+    docket.record(case, case.opened_by, "opened", text + stopped)
+    docket.assign(case, referee)
+    if case.game:
+        settling.hold(case.game, case.hold_name)
+    docket.set_clocks(case, stopped=True)
+    if case.match:
+        refereeing.review_match(case.match)

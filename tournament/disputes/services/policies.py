@@ -1,0 +1,72 @@
+"""What an organizer sets: the event's referees, and its time limits."""
+
+from typing import Any
+
+from django.http import Http404
+from django.urls import reverse
+
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.disputes.access.referees import next_referee
+from tournament.disputes.models import Case, Policy
+from tournament.disputes.services import docket
+from tournament.events.models import Event
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import Forbidden, Refused, change, locked
+
+
+def organized_by(user: User, event_id: int) -> Event:
+    event = Event.objects.filter(pk=event_id).first()
+    if event is None or not event.is_visible_to(user):
+        raise Http404("There is no such event, or it is private.")
+    _require_organizer(user, event)
+    return event
+
+
+@change()
+def set_policy(user: User, event: Event, **settings: Any) -> Policy:
+    """Deadlines that are already running stay as they are."""
+    policy = _locked_policy(user, event)
+    for name, value in settings.items():
+        setattr(policy, name, value)
+    policy.save()
+    audit(user, "dispute-policy.changed", event, "Changed how disputes are handled.", **settings)
+    return policy
+
+
+@change()
+def invite_referee(user: User, event: Event, referee: User) -> None:
+    """Anyone with an account will do, in the event or out of it, so long as they do not play in it."""
+    policy = _locked_policy(user, event)
+    if event.is_entrant(referee):
+        raise Refused(
+            f"{referee} plays in this event, and so has a stake in its matches. Invite someone else."
+        )
+    if policy.referees.contains(referee):
+        return
+    policy.referees.add(referee)
+    audit(user, "referee.invited", event, f"Invited {referee} to referee.")
+    body = "Its disputes and recorded breaches will come to your desk. You may stand down from any case."
+    notify(
+        referee, Topic.DISPUTE, f"{user} has made you a referee of {event}", body, reverse("disputes:desk")
+    )
+    for case in Case.objects.filter(match__competition__event=event, referee=None).order_by("pk"):
+        if docket.locked_case(case).awaits_ruling and next_referee(case):
+            docket.assign(case)
+
+
+@change()
+def release_referee(user: User, event: Event, referee: User) -> None:
+    """They keep the cases that they have, or an organizer could be rid of the judge in their own."""
+    _locked_policy(user, event).referees.remove(referee)
+    audit(user, "referee.released", event, f"{referee} is no longer a referee.")
+
+
+def _locked_policy(user: User, event: Event) -> Policy:
+    _require_organizer(user, locked(event))
+    return Policy.objects.get_or_create(event=event)[0]
+
+
+def _require_organizer(user: User, event: Event) -> None:
+    if not event.is_organizer(user):
+        raise Forbidden("Only the event's organizers may do that.")

@@ -1,0 +1,104 @@
+"""What the players and the referee may do while a case runs."""
+
+from django.utils import timezone
+
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.disputes.access.case_files import file_of
+from tournament.disputes.models import Case, Party, Statement
+from tournament.disputes.services import docket
+from tournament.disputes.services.statements import Plea, file_statement
+from tournament.notices.services import Topic, notify
+from tournament.work.changes import Conflict, Forbidden, Refused, change
+
+
+def own_party(case: Case, user: User) -> Party:
+    if party := case.party_of(user):
+        return party
+    raise Forbidden("Only a player in the case may do that.")
+
+
+def require_heard(case: Case, user: User) -> None:
+    file = file_of(user, case)
+    if file is None or not (file.party or file.is_judging):
+        raise Forbidden("Only the players, and the referee who has the case, may add to it.")
+
+
+@change()
+def add_statement(case: Case, user: User, plea: Plea) -> Statement:
+    require_heard(docket.locked_case(case), user)
+    if case.is_closed:
+        raise Conflict("The case is closed, and takes no more statements.")
+    readers = [case.referee, *(case.people if plea.audience == Statement.Audience.BOTH else ())]
+    told = [reader for reader in readers if reader and reader != user]
+    notify(told, Topic.DISPUTE, f"{case}: {user} added a statement", case.title, case.get_absolute_url())
+    return file_statement(case, user, plea)
+
+
+@change()
+def object_to_referee(case: Case, user: User, referee: str) -> None:
+    """`referee` is the username of the one meant, lest an objection fall on a successor."""
+    party = own_party(docket.locked_case(case), user)
+    if case.parties.filter(side=party.side, has_objected=True).exists():
+        raise Refused("You have already objected to a referee in this case, and may do so only once.")
+    if not (case.awaits_ruling and case.referee and case.referee.username == referee):
+        raise Conflict("That referee no longer has the case, so your objection has not been used.")
+    party.has_objected = True
+    party.save()
+    docket.record(case, user, "objection", f"{user} objected to {case.referee} as referee.")
+    docket.assign(case)
+
+
+@change()
+def stand_down(case: Case, user: User) -> None:
+    if docket.locked_case(case).referee != user or not case.awaits_ruling:
+        raise Forbidden("Only the referee who has the case may stand down.")
+    docket.record(case, user, "stood-down", f"{user} stood down as referee.")
+    docket.assign(case)
+
+
+@change()
+def withdraw(case: Case, user: User) -> None:
+    own_party(docket.locked_case(case), user)
+    if case.opened_by != user:
+        raise Forbidden("Only the player who opened a dispute may withdraw it.")
+    if case.status != Case.Status.OPEN:
+        raise Conflict("A dispute can be withdrawn only before the ruling.")
+    case.outcome = Case.Outcome.WITHDRAWN
+    docket.close(case, user, f"{user} withdrew the dispute.")
+
+
+@change()
+def appeal(case: Case, user: User, plea: Plea) -> None:
+    """The first ruling stays in force until another referee has heard the appeal."""
+    party = own_party(docket.locked_case(case), user)
+    _require_open_to_appeal(case)
+    if party.accepts_ruling:
+        raise Refused("You have accepted the ruling, and so given up your appeal.")
+    case.status = Case.Status.APPEALED
+    docket.record(case, user, "appealed", f"{user} appealed against the ruling.")
+    docket.assign(case)
+    file_statement(case, user, plea, is_appeal=True)
+
+
+@change()
+def accept_ruling(case: Case, user: User) -> None:
+    """Give up the appeal. Once every player has, the match need not wait."""
+    party = own_party(docket.locked_case(case), user)
+    if party.accepts_ruling:
+        return
+    _require_open_to_appeal(case)
+    party.accepts_ruling = True
+    party.save()
+    audit(user, "case.accepted", case, f"{user} accepted the ruling.")
+    if not case.parties.filter(accepts_ruling=False).exists():
+        docket.close(case, user, "Both players have accepted the ruling, so it is final.")
+
+
+def _require_open_to_appeal(case: Case) -> None:
+    if case.status == Case.Status.OPEN:
+        raise Conflict("There has been no ruling yet.")
+    if case.status == Case.Status.APPEALED or case.rulings.filter(on_appeal=True).exists():
+        raise Conflict("A case has one appeal, and it has been made.")
+    if case.deadline is None or case.deadline <= timezone.now():
+        raise Conflict("The time for an appeal has passed.")

@@ -1,0 +1,159 @@
+"""Giving a ruling, and seeing beforehand what it would do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from django.db import transaction
+
+from tournament.accounts.models import User
+from tournament.disputes.access import looks
+from tournament.disputes.access.case_files import cases, file_of
+from tournament.disputes.access.referees import policy_for
+from tournament.disputes.models import Case, Ruling
+from tournament.disputes.remedies.enforcing import Bench, carry_out, state_before
+from tournament.disputes.remedies.kinds import (
+    Dismiss,
+    Effect,
+    Remedy,
+    SetAside,
+    Uphold,
+    in_order,
+    touches_position,
+)
+from tournament.disputes.services import docket
+from tournament.events import refereeing
+from tournament.events.models import Match
+from tournament.games.models import Game
+from tournament.work.changes import Conflict, Forbidden, Refused, change
+
+
+@dataclass(frozen=True)
+class Draft:
+    remedies: Sequence[Remedy]
+    reason: str
+    side_texts: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Preview:
+    effects: list[Effect]
+    game: list[str]
+    bracket: list[str]
+    """What follows once the ruling is final."""
+    entries: int | None
+    """How long the game's record was. Send it back with the ruling."""
+
+
+def preview(case: Case, user: User, draft: Draft) -> Preview:
+    """The ruling is really given, and the transaction then rolled back, so a preview cannot mislead."""
+    with change():
+        case = _for_judging(docket.locked_case(cases().get(pk=case.pk)), user)
+        match, entries = case.match, case.game.entry_count if case.game else None
+        outline = _outline(match) if match else {}
+        before = _standing(case.game)
+        ruling = _give(case, user, draft)
+        after = _standing(case.game)
+        bracket = []
+        if match:
+            refereeing.review_match(match, despite_holds=True)
+            bracket = refereeing.changes_between(outline, _outline(match))
+        transaction.set_rollback(True)
+    if case.game:
+        looks.log_look(user, case.game, looks.RULING)
+    game = [f"The game was {before}, and will be {after}."] if before != after else []
+    return Preview([Effect(*effect) for effect in ruling.effects], game, bracket, entries)
+
+
+@change()
+def rule(case: Case, user: User, draft: Draft, entries: int | None = None) -> Ruling:
+    """Give the ruling, whole or not at all. The same ruling sent again gets the first answer.
+
+    `entries` is the preview's. If play has gone on since, a ruling that touches the position is refused.
+    """
+    docket.locked_case(case)
+    if given := case.rulings.filter(referee=user).first():
+        sent = msgspec.to_builtins(in_order(draft.remedies, given.on_appeal))
+        if (given.remedies, given.reason, given.side_texts) == (sent, draft.reason, _texts(draft)):
+            return given
+        raise Conflict("You have already ruled in this case, and a ruling cannot be changed.")
+    _for_judging(case, user)
+    moved_on = case.game is not None and entries not in (None, case.game.entry_count)
+    if moved_on and touches_position(draft.remedies):
+        raise Conflict(
+            "Play has gone on since your preview, so nothing was changed. Preview the ruling again."
+        )
+    return _give(case, user, draft)
+
+
+def _for_judging(case: Case, user: User) -> Case:
+    file = file_of(user, case)
+    if file is None:
+        raise Forbidden("Only the referee who has the case may rule in it.")
+    file.require_judging()
+    return case
+
+
+def _give(case: Case, user: User, draft: Draft) -> Ruling:
+    on_appeal = case.status == Case.Status.APPEALED
+    remedies = in_order(draft.remedies, on_appeal)
+    if not draft.reason.strip():
+        raise Refused("A ruling needs a written reason.")
+    bench, before = Bench(case, user, draft.reason), state_before(case)
+    for side in draft.side_texts:
+        bench.player(side)
+    # Its row comes first: a remedy's listeners close any case that they find still without a ruling.
+    ruling = Ruling.objects.create(
+        case=case,
+        on_appeal=on_appeal,
+        referee=user,
+        remedies=[],
+        reason=draft.reason,
+        side_texts=_texts(draft),
+        effects=[],
+        before=before,
+    )
+    ruling.effects = [carry_out(bench, remedy) for remedy in remedies]
+    ruling.remedies = msgspec.to_builtins(remedies)
+    ruling.save()
+    _conclude(case, ruling, {type(remedy) for remedy in remedies})
+    return ruling
+
+
+def _conclude(case: Case, ruling: Ruling, kinds: set[type]) -> None:
+    if Uphold not in kinds:
+        grants_nothing = Dismiss in kinds or kinds == {SetAside}
+        case.outcome = Case.Outcome.DISMISSED if grants_nothing else Case.Outcome.UPHELD
+    if case.game:
+        case.game.breaches.filter(entry=case.entry or 0, reviewed_by=None).update(reviewed_by=ruling.referee)
+    told = " ".join(effect[0] for effect in ruling.effects)
+    if ruling.on_appeal:
+        docket.close(case, ruling.referee, f"{ruling.referee} decided the appeal. {told}")
+        return
+    docket.set_clocks(case, stopped=False)
+    case.status = Case.Status.RULED
+    docket.set_deadline(case, policy_for(case).days_to_appeal)
+    docket.record(case, ruling.referee, "ruled", f"{ruling.referee} ruled. {told}")
+    if case.match:
+        refereeing.review_match(case.match)
+
+
+def _texts(draft: Draft) -> dict[str, str]:
+    return {side: text for side, text in draft.side_texts.items() if text}
+
+
+def _outline(match: Match) -> dict[str, str]:
+    """Whether the match is under dispute is no news, so it has a line only once it has a result."""
+    outline = refereeing.outline(match.competition)
+    if not match.is_decided:
+        outline.pop(match.key, None)
+    return outline
+
+
+def _standing(game: Game | None) -> str:
+    if game is None:
+        return ""
+    if outcome := game.outcome:
+        level = f" ({outcome.level})" if outcome.level else ""
+        return f"won by {game.winner.name}{level}" if game.winner else "drawn"
+    return f"in turn {game.turn} with {game.seat_for(game.to_move).name} to move"

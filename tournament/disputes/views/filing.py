@@ -1,0 +1,70 @@
+"""A player opens a dispute, and sees those of a game."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_http_methods
+
+import engine
+from tournament.accounts.access import signed_in
+from tournament.disputes.access.case_files import cases, own_game, own_match
+from tournament.disputes.access.referees import policy_for
+from tournament.disputes.forms.cases import DisputeForm
+from tournament.disputes.services import opening
+from tournament.disputes.services.complaints import subjects_for
+from tournament.events.models import Match
+from tournament.games.models import Game
+from tournament.work.sending import refusals_on
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def open_on_game(request: HttpRequest, game_id: int) -> HttpResponse:
+    return _open(request, own_game(signed_in(request), game_id))
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def open_on_match(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = own_match(signed_in(request), match_id)
+    if games := match.games:
+        return redirect("disputes:open", games[-1].pk)
+    return _open(request, match)
+
+
+def _open(request: HttpRequest, about: Game | Match) -> HttpResponse:
+    user = signed_in(request)
+    case = opening.blank_case(about)
+    seat = case.game.seat_of(user) if case.game else None
+    case.side = seat.side if seat else ""
+    form = DisputeForm(request, case)
+    if form.is_valid():
+        with refusals_on(form):
+            opened = opening.open_dispute(user, about, form.complaint(), form.plea())
+            messages.success(request, "Your dispute is open, and your opponent has been told.")
+            return redirect(opened)
+    terms = engine.game_type(case.game.kind).terms if case.game else ()
+    context = {
+        "form": form,
+        "case": case,
+        "about": about,
+        "may_open": subjects_for(case) and not case.fog_has_lifted,
+        "waiting": opening.own_case_waiting(case, user),
+        "rules": sorted({term.rule for term in terms}),
+        "policy": policy_for(case),
+        "stops_left": opening.stops_left(case, user),
+    }
+    return render(request, "disputes/open.html", context)
+
+
+@login_required
+@require_GET
+def of_game(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = own_game(signed_in(request), game_id)
+    context = {
+        "game": game,
+        "cases": cases().filter(game=game),
+        "looks": game.looks.select_related("referee"),
+    }
+    return render(request, "disputes/of_game.html", context)

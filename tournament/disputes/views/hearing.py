@@ -1,0 +1,122 @@
+"""The case page, and what its players do there."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from tournament.accounts.access import signed_in
+from tournament.accounts.audit import trail
+from tournament.agreements.views.negotiating import signed_terms
+from tournament.disputes.access import looks
+from tournament.disputes.access.case_files import CaseFile, attachment_for, file_for
+from tournament.disputes.forms.cases import PleaForm, PublishForm
+from tournament.disputes.models import Case
+from tournament.disputes.services import casebook, proceedings
+from tournament.disputes.services.statements import download
+from tournament.disputes.views.evidence import evidence
+from tournament.games.reference.rule_links import rule_url
+from tournament.games.storage import history
+from tournament.work.sending import refusals_on
+
+
+@login_required
+@require_GET
+def show(request: HttpRequest, case_id: int) -> HttpResponse:
+    return case_page(request, file_for(signed_in(request), case_id))
+
+
+@login_required
+@require_POST
+def add_statement(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    proceedings.require_heard(file.case, file.user)
+    form = PleaForm(request.POST, request.FILES)
+    if form.is_valid():
+        with refusals_on(form):
+            proceedings.add_statement(file.case, file.user, form.plea())
+            return redirect(f"{file.case.get_absolute_url()}#statements")
+    return case_page(request, file, statement_form=form)
+
+
+@login_required
+@require_POST
+def appeal(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    proceedings.own_party(file.case, file.user)
+    form = PleaForm(request.POST, request.FILES, prefix="appeal")
+    if form.is_valid():
+        with refusals_on(form):
+            proceedings.appeal(file.case, file.user, form.plea())
+            messages.success(request, "Your appeal goes to another referee. Meanwhile the ruling stands.")
+            return redirect(file.case)
+    return case_page(request, file_for(file.user, case_id), appeal_form=form)
+
+
+@login_required
+@require_POST
+def accept_ruling(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    proceedings.accept_ruling(file.case, file.user)
+    return redirect(file.case)
+
+
+@login_required
+@require_POST
+def object_to_referee(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    proceedings.object_to_referee(file.case, file.user, request.POST.get("referee", ""))
+    return redirect(file.case)
+
+
+@login_required
+@require_POST
+def withdraw(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    proceedings.withdraw(file.case, file.user)
+    return redirect(file.case)
+
+
+@login_required
+@require_GET
+def attachment(request: HttpRequest, statement_id: int) -> FileResponse:
+    return download(attachment_for(signed_in(request), statement_id))
+
+
+def case_page(request: HttpRequest, file: CaseFile, **bound_forms: Any) -> HttpResponse:
+    case, agreement = file.case, file.case.agreement
+    context = {
+        "file": file,
+        "case": case,
+        "rule_url": rule_url(case.game_kind, file.rule),
+        "history": trail(case).reverse(),
+        "statement_form": PleaForm(),
+        "appeal_form": PleaForm(prefix="appeal"),
+        "publish_form": PublishForm(initial={"headnote": case.headnote, "rule": case.rule}),
+        "may_publish": file.role != "player" and casebook.is_ripe(case),
+        "terms": signed_terms(agreement) if agreement and agreement.is_signed else None,
+        "looks": case.game.looks.select_related("referee")[:5] if case.game and file.party else None,
+        **_players_choices(file),
+    }
+    if file.may_look:
+        game = file.look(looks.POSITION)
+        context |= evidence(request, game, case.entry or 0, case.hex, case.order, case.names_an_entry)
+    return render(request, "disputes/case.html", context | bound_forms)
+
+
+def _players_choices(file: CaseFile) -> dict[str, Any]:
+    case, party = file.case, file.party
+    if party is None:
+        return {}
+    has_objected = any(each.has_objected for each in case.parties.all() if each.side == party.side)
+    # Only the side that raised it is led to the moment: to the other, its timing could betray a hidden order.
+    game = case.game if party.side == case.side and case.entry is not None else None
+    return {
+        "may_object": case.awaits_ruling and case.referee and not has_objected,
+        "may_withdraw": case.status == Case.Status.OPEN and case.opened_by == file.user,
+        "may_appeal": case.status == Case.Status.RULED and not party.accepts_ruling,
+        "own_moment": history.revision_at(game, party.side, case.entry or 0) if game else None,
+    }

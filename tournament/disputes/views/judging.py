@@ -1,0 +1,119 @@
+"""The referee's pages: the desk, a ruling, the scratch copy and the queue of breaches."""
+
+import msgspec
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from engine.catalogue import BATTLE
+from engine.record import link_hash
+from tournament.accounts.access import signed_in
+from tournament.disputes import facts
+from tournament.disputes.access import looks
+from tournament.disputes.access.case_files import cases_of, file_for
+from tournament.disputes.forms.cases import ScratchForm
+from tournament.disputes.forms.ruling import RulingForm
+from tournament.disputes.models import Case
+from tournament.disputes.services import breaches, opening, proceedings, rulings
+from tournament.disputes.views.evidence import evidence
+from tournament.games.reference.rule_links import rule_url
+from tournament.games.storage.positions import board_of
+from tournament.work.sending import posted, refusals_on
+
+_BREACHES_SHOWN = 50
+
+
+@login_required
+@require_GET
+def desk(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    mine = cases_of(user)
+    running = list(mine.exclude(status=Case.Status.CLOSED).order_by("deadline"))
+    to_rule = [case for case in running if case.referee == user and case.awaits_ruling]
+    queue = breaches.waiting_for(user)
+    context = {
+        "to_rule": to_rule,
+        "running": [case for case in running if case not in to_rule],
+        "page": Paginator(mine.filter(status=Case.Status.CLOSED), 20).get_page(request.GET.get("page")),
+        "watched": breaches.events_watched_by(user),
+        "breaches": queue[:_BREACHES_SHOWN],
+        "breach_count": queue.count(),
+    }
+    return render(request, "disputes/desk.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def rule(request: HttpRequest, case_id: int) -> HttpResponse:
+    """A ruling is given only by the button under its own preview: one edited since is previewed again."""
+    file = file_for(signed_in(request), case_id)
+    case = file.case
+    if case.rulings.filter(referee=file.user).exists() and file.role == "referee":
+        messages.info(request, "Your ruling has been given.")
+        return redirect(case)
+    file.require_judging()
+    if case.game:
+        file.look(looks.RULING)
+    form, context = RulingForm(posted(request), case), {}
+    if form.is_valid():
+        with refusals_on(form):
+            draft = form.draft()
+            seal = link_hash("", msgspec.to_builtins(draft))
+            previewed, _, entries = request.POST.get("confirm", "").partition(":")
+            if previewed == seal:
+                rulings.rule(case, file.user, draft, int(entries[:9]) if entries.isdecimal() else None)
+                messages.success(request, "Your ruling has been applied, and both players have been told.")
+                return redirect(case)
+            preview = rulings.preview(case, file.user, draft)
+            context = {
+                "preview": preview,
+                "confirm": f"{seal}:{preview.entries}",
+                "was_edited": bool(previewed),
+            }
+    return render(request, "disputes/rule.html", {"file": file, "case": case, "form": form, **context})
+
+
+@login_required
+@require_POST
+def stand_down(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    proceedings.stand_down(file.case, file.user)
+    messages.success(request, f"You have stood down from case {case_id}.")
+    return redirect("disputes:desk")
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def scratch(request: HttpRequest, case_id: int) -> HttpResponse:
+    file = file_for(signed_in(request), case_id)
+    game = file.look(looks.SCRATCH)
+    form = ScratchForm(posted(request), initial=request.GET.dict())
+    context = {"case": file.case, "form": form, "is_battle": game.kind == BATTLE}
+    if form.is_valid():
+        with refusals_on(form):
+            trial = facts.try_orders(game, form.cleaned_data["after"], form.cleaned_data["orders"])
+            context |= {"trial": trial, "board": board_of(game), "marks": facts.marks_for(trial.events)}
+    return render(request, "disputes/scratch.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def breach(request: HttpRequest, breach_id: int) -> HttpResponse:
+    user = signed_in(request)
+    found = breaches.breach_for(user, breach_id)
+    if request.POST.get("action") == "open":
+        return redirect(opening.open_on_breach(user, found))
+    if request.POST.get("action") == "pass":
+        breaches.mark_reviewed(user, found)
+        return redirect("disputes:desk")
+    looks.log_look(user, found.game, looks.POSITION)
+    context = evidence(request, found.game, found.entry, found.at) | {
+        "breach": found,
+        "offender": found.game.seat_for(found.side),
+        "rule_url": rule_url(found.game.kind, found.rule),
+        "others": found.game.breaches.filter(side=found.side).exclude(pk=found.pk),
+    }
+    return render(request, "disputes/breach.html", context)
