@@ -12,8 +12,9 @@ ROUNDS_PLAYED = 3
 
 def competition_of(template, by, users):
     """Its first rounds are given random results, and the next is drawn."""
+    from tournament.events.play import matches, progress
     from tournament.events.roster_files import RosterLine
-    from tournament.events.services import matches, progress, rosters, running, setup
+    from tournament.events.services import rosters, running, setup
     from tournament.pairing.series import Level, Score
     from tournament.work.changes import change
 

@@ -41,8 +41,9 @@ def through_the_services(players):
     from django.core.management import call_command
 
     from tournament.accounts.models import User
+    from tournament.events.play import matches, progress
     from tournament.events.roster_files import RosterLine
-    from tournament.events.services import matches, progress, rosters, running, setup
+    from tournament.events.services import rosters, running, setup
     from tournament.pairing.series import Level, Score
     from tournament.work.changes import change
 

@@ -4,10 +4,10 @@ from itertools import count
 
 from tournament.accounts.models import User
 from tournament.agreements.services import lifecycle as agreements
-from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match
 from tournament.events.roster_files import RosterLine
 from tournament.events.services import decisions, entries, rosters, running, setup
+from tournament.events.standings.ledger import Ledger
 from tournament.games.services import rulings
 from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score

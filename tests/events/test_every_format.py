@@ -13,7 +13,8 @@ from django.core.management import CommandError, call_command
 
 from tests.events.helpers import fresh, ledger_of, on_paper, organizer_of, person
 from tournament.events.choices import Ending, Format
-from tournament.events.services import field_changes, matches, progress
+from tournament.events.play import matches, progress
+from tournament.events.services import field_changes
 from tournament.pairing.series import Level, Score
 
 pytestmark = pytest.mark.django_db

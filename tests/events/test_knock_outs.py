@@ -19,8 +19,8 @@ from tests.events.helpers import (
     user_at,
 )
 from tournament.accounts.audit import trail
-from tournament.events import hooks, previews, refereeing
-from tournament.events.services import decisions, field_changes, running, setup
+from tournament.events import hooks, refereeing
+from tournament.events.services import decisions, field_changes, previews, running, setup
 from tournament.games.models import Game
 from tournament.games.services import rulings
 from tournament.pairing.series import Level, Score

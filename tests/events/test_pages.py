@@ -21,8 +21,8 @@ from tests.events.helpers import (
     user_at,
 )
 from tests.forms import fields_in
-from tournament.events import results_page
 from tournament.events.services import decisions, entries, running
+from tournament.events.standings import results_page
 from tournament.pairing.series import Level, Score
 
 pytestmark = pytest.mark.django_db

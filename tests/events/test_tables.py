@@ -19,9 +19,9 @@ from tests.events.helpers import (
     undecided,
     user_at,
 )
-from tournament.events import ratings
 from tournament.events.services import decisions, entries, field_changes, running
-from tournament.events.tables import cross_tables
+from tournament.events.standings import ratings
+from tournament.events.standings.tables import cross_tables
 from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Refused

@@ -17,10 +17,10 @@ from tests.events.helpers import (
 )
 from tournament.events import hooks, refereeing
 from tournament.events.desk import Desk
-from tournament.events.form_fields import LocalTimeField
+from tournament.events.forms.fields import LocalTimeField
 from tournament.events.listeners import give_back_outage
+from tournament.events.regulations.timetable import clock_for, fit_of
 from tournament.events.services import decisions, running, setup
-from tournament.events.timetable import clock_for, fit_of
 from tournament.games.services.clocks import time_left
 from tournament.work.changes import Forbidden
 

@@ -10,7 +10,8 @@ from django.test import Client
 from tests.site.processes import PATIENCE_SECONDS, eventually
 from tournament.accounts.audit import trail
 from tournament.events.choices import MatchStatus
-from tournament.events.services import entries, progress, running, setup
+from tournament.events.play import progress
+from tournament.events.services import entries, running, setup
 from tournament.games import due
 from tournament.games.models import Game
 from tournament.games.services.starting import start_practice

@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404
 
 from tournament.accounts.models import User, Visitor
 from tournament.events.models import Competition, Entrant, Event, Match, OutsideBattle, Round, SaveFile
+from tournament.events.rights import require_organizer
 from tournament.events.services.elsewhere import may_read_files
-from tournament.events.services.rights import require_organizer
 from tournament.work.changes import Forbidden
 
 

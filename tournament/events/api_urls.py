@@ -1,8 +1,8 @@
 from django.urls import include, path
 
 from tournament.events import access
-from tournament.events.actions import COMPETITION_ACTIONS, MATCH_ACTIONS
 from tournament.events.api import competitions, events, matches
+from tournament.events.forms.actions import COMPETITION_ACTIONS, MATCH_ACTIONS
 
 app_name = "events-api"
 

@@ -11,10 +11,10 @@ from django.utils.timesince import timesince, timeuntil
 from tournament.accounts.models import User
 from tournament.events import hooks
 from tournament.events.choices import EntryStatus, MatchStatus, Phase
-from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Event, Match, MatchGame, OutsideBattle
-from tournament.events.services.progress import releasable_round
-from tournament.events.timetable import fit_of
+from tournament.events.play.progress import releasable_round
+from tournament.events.regulations.timetable import fit_of
+from tournament.events.standings.ledger import Ledger
 
 STALLED_AFTER = timedelta(days=4)
 

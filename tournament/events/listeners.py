@@ -14,9 +14,10 @@ from tournament.agreements import hooks as agreement_hooks
 from tournament.agreements.models import Agreement
 from tournament.events.choices import EntryStatus, MatchStatus, Phase
 from tournament.events.models import Competition, Event, Match, MatchGame, OutsideBattle
+from tournament.events.play import matches, progress
 from tournament.events.refereeing import match_of_agreement
-from tournament.events.services import entries, matches, progress
-from tournament.events.services.rights import lock_match
+from tournament.events.rights import lock_match
+from tournament.events.services import entries
 from tournament.games import hooks as game_hooks
 from tournament.games.models import Game
 from tournament.work.changes import locked

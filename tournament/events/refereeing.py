@@ -7,10 +7,11 @@ from tournament.accounts.models import User
 from tournament.agreements.models import Agreement
 from tournament.events.choices import MatchStatus
 from tournament.events.models import Match, Participant
-from tournament.events.previews import changes_between, outline
-from tournament.events.services import decisions, field_changes, legs, matches
-from tournament.events.services.progress import advance
-from tournament.events.services.rights import lock_match
+from tournament.events.play import legs, matches
+from tournament.events.play.progress import advance
+from tournament.events.rights import lock_match
+from tournament.events.services import decisions, field_changes
+from tournament.events.services.previews import changes_between, outline
 from tournament.games.models import Game
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Refused, change

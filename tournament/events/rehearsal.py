@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from engine.events import Json
 from tournament.accounts.models import User
 from tournament.events.choices import DrawRule, Format, MatchStatus, Phase, Seeding
-from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match
 from tournament.events.services import decisions, entries, running, setup
+from tournament.events.standings.ledger import Ledger
 from tournament.games.services import rulings
 from tournament.games.services.orders import play
 from tournament.work.changes import change

@@ -19,9 +19,9 @@ from engine.replay import replay
 from engine.verify import VerifyError, verify_record
 from tournament.disputes.models import Statement
 from tournament.events.choices import MatchKind, MatchStatus, Phase
-from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match, SaveFile
-from tournament.events.services import draws, legs, progress
+from tournament.events.play import draws, legs, progress
+from tournament.events.standings.ledger import Ledger
 from tournament.games.models import Game
 from tournament.games.storage import history
 from tournament.games.storage.positions import load_engine

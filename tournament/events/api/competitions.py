@@ -10,9 +10,9 @@ from rest_framework.response import Response
 from tournament.events import access
 from tournament.events.api import shapes
 from tournament.events.api.route import Route, described, nothing
-from tournament.events.ledger import Ledger
 from tournament.events.services import running, setup
-from tournament.events.tables import cross_tables, require_standings
+from tournament.events.standings.ledger import Ledger
+from tournament.events.standings.tables import cross_tables, require_standings
 from tournament.pairing.brackets import Tie, Vacancy
 
 

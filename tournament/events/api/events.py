@@ -12,15 +12,16 @@ from rest_framework.response import Response
 import engine
 from engine.catalogue import BATTLE
 from tournament.accounts.audit import trail
-from tournament.events import access, ratings
+from tournament.events import access
 from tournament.events.api import shapes
 from tournament.events.api.route import Route, described, nothing
 from tournament.events.choices import EntryStatus
 from tournament.events.desk import Desk
-from tournament.events.form_fields import UserField
+from tournament.events.forms.fields import UserField
 from tournament.events.models import Competition, Entrant, Event
 from tournament.events.roster_files import RosterError, read_roster
 from tournament.events.services import entries, rosters, setup
+from tournament.events.standings import ratings
 from tournament.work.changes import Refused
 
 

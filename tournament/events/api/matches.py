@@ -13,14 +13,14 @@ from rest_framework.serializers import BooleanField, CharField
 
 from tournament.accounts.models import User
 from tournament.events import access
-from tournament.events.actions import Action
 from tournament.events.api import shapes
 from tournament.events.api.route import Route, described
-from tournament.events.form_handling import require_valid
-from tournament.events.forms import ConfirmReportForm, LeaveForm, ReportForm, SaveFileForm
+from tournament.events.forms.actions import Action
+from tournament.events.forms.handling import require_valid
+from tournament.events.forms.playing import ConfirmReportForm, LeaveForm, ReportForm, SaveFileForm
 from tournament.events.models import SaveFile
-from tournament.events.previews import Preview
 from tournament.events.services import elsewhere
+from tournament.events.services.previews import Preview
 from tournament.work.changes import Forbidden
 
 _UPLOAD = shapes.shape_of_form("SaveFileUpload", SaveFileForm)

@@ -20,7 +20,6 @@ from rest_framework.serializers import (
     SlugRelatedField,
 )
 
-from tournament.events import timetable
 from tournament.events.choices import Army
 from tournament.events.models import (
     Announcement,
@@ -34,7 +33,8 @@ from tournament.events.models import (
     Round,
     SaveFile,
 )
-from tournament.events.presets import PRESETS
+from tournament.events.regulations import timetable
+from tournament.events.regulations.presets import PRESETS
 from tournament.events.services import entries, setup
 
 Shape = serializers.Serializer[Any]

@@ -1,1 +1,1 @@
-"""One function for each change. Each locks the event, checks the right, and writes the audit entry."""
+"""One function for each change that a person makes. Each locks the event, checks the right, and logs it."""

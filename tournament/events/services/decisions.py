@@ -10,9 +10,9 @@ from tournament.accounts.models import User
 from tournament.agreements.services import lifecycle as agreements
 from tournament.events.choices import Ending, MatchStatus
 from tournament.events.models import Competition, Match, Participant
-from tournament.events.services import legs, matches
-from tournament.events.services.progress import advance
-from tournament.events.services.rights import (
+from tournament.events.play import legs, matches
+from tournament.events.play.progress import advance
+from tournament.events.rights import (
     lock_competition,
     lock_match,
     require_impartial_organizer,

@@ -11,9 +11,9 @@ from tournament.accounts.models import User, Visitor
 from tournament.events import hooks
 from tournament.events.choices import MatchStatus
 from tournament.events.models import Match, OutsideBattle, SaveFile
-from tournament.events.services import matches, outside_clocks
-from tournament.events.services.progress import advance
-from tournament.events.services.rights import lock_match
+from tournament.events.play import matches, outside_clocks
+from tournament.events.play.progress import advance
+from tournament.events.rights import lock_match
 from tournament.notices.services import Topic, notify
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Conflict, Forbidden, Refused, change

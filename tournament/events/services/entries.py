@@ -10,9 +10,9 @@ from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.events.choices import Army, Departure, EntryStatus, Phase
 from tournament.events.models import Competition, Entrant, Event
-from tournament.events.services.progress import advance, take_out
-from tournament.events.services.rights import require_organizer
-from tournament.events.services.rounds import plan_rounds
+from tournament.events.play.progress import advance, take_out
+from tournament.events.play.rounds import plan_rounds
+from tournament.events.rights import require_organizer
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Forbidden, Refused, change, locked
 from tournament.work.due import job

@@ -9,15 +9,15 @@ from tournament.accounts.models import User
 from tournament.agreements.services import lifecycle as agreements
 from tournament.events.choices import Departure, Format, MatchStatus, Phase, Stage
 from tournament.events.models import Competition, Match, Participant
-from tournament.events.services import draws, legs, progress
-from tournament.events.services.entries import entrant_for
-from tournament.events.services.rights import (
+from tournament.events.play import draws, legs, progress
+from tournament.events.play.rounds import plan_rounds
+from tournament.events.rights import (
     lock_competition,
     lock_within,
     require_impartial_organizer,
     require_organizer,
 )
-from tournament.events.services.rounds import plan_rounds
+from tournament.events.services.entries import entrant_for
 from tournament.notices.services import Topic, notify
 from tournament.pairing.bracket_plans import bracket_size
 from tournament.work.changes import Forbidden, Refused, change

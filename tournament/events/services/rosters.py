@@ -12,9 +12,9 @@ from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.events.choices import Army, EntryStatus, Phase, Seeding
 from tournament.events.models import Competition, Entrant, Event, Participant
+from tournament.events.play.rounds import plan_rounds
+from tournament.events.rights import require_organizer
 from tournament.events.roster_files import RosterLine, plain
-from tournament.events.services.rights import require_organizer
-from tournament.events.services.rounds import plan_rounds
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Refused, change, locked
 

@@ -3,10 +3,10 @@
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.events.choices import Ending, Format, Phase, Stage
-from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match, Participant, Round
-from tournament.events.services import draws, progress
-from tournament.events.services.rights import lock_competition, lock_within, require_organizer
+from tournament.events.play import draws, progress
+from tournament.events.rights import lock_competition, lock_within, require_organizer
+from tournament.events.standings.ledger import Ledger
 from tournament.work.changes import Conflict, Refused, change
 
 

@@ -14,13 +14,13 @@ from tournament.agreements.services.rule_sets import versions_for
 from tournament.events.choices import EntryStatus, Phase, Seeding
 from tournament.events.models import Announcement, Competition, Event, Participant, Round
 from tournament.events.models.events import new_code
-from tournament.events.presets import PRESETS, settings_for_game
-from tournament.events.scenarios import choose_scenario
+from tournament.events.play.progress import advance
+from tournament.events.play.rounds import plan_rounds
+from tournament.events.regulations.presets import PRESETS, settings_for_game
+from tournament.events.regulations.scenarios import choose_scenario
+from tournament.events.regulations.timetable import fit_of
+from tournament.events.rights import lock_competition, lock_within, require_organizer, save_valid
 from tournament.events.services.entries import fill_from_waiting_list
-from tournament.events.services.progress import advance
-from tournament.events.services.rights import lock_competition, lock_within, require_organizer, save_valid
-from tournament.events.services.rounds import plan_rounds
-from tournament.events.timetable import fit_of
 from tournament.games.models import Game
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Refused, change, locked

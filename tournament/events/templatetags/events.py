@@ -1,7 +1,7 @@
 from django import template
 
-from tournament.events import timetable, wording
 from tournament.events.models import Round
+from tournament.events.regulations import timetable, wording
 
 register = template.Library()
 

@@ -9,9 +9,9 @@ from django.shortcuts import redirect, render
 
 from tournament.accounts.access import signed_in
 from tournament.events import access
-from tournament.events.actions import COMPETITION_ACTIONS, MATCH_ACTIONS, Action
+from tournament.events.forms.actions import COMPETITION_ACTIONS, MATCH_ACTIONS, Action
 from tournament.events.models import Competition, Match
-from tournament.events.previews import StalePreview
+from tournament.events.services.previews import StalePreview
 from tournament.events.views.events import event_context
 from tournament.work.sending import refusals_on
 

@@ -10,18 +10,18 @@ from django.views.decorators.http import require_GET, require_POST
 
 from tournament.accounts.access import signed_in
 from tournament.events import access
-from tournament.events.actions import COMPETITION_ACTIONS
 from tournament.events.choices import Phase
-from tournament.events.form_handling import require_valid, sent
-from tournament.events.forms import CompetitionForm, RoundForm, SeedsForm, SwapForm
-from tournament.events.ledger import Ledger
+from tournament.events.forms.actions import COMPETITION_ACTIONS
+from tournament.events.forms.handling import require_valid, sent
+from tournament.events.forms.organizing import CompetitionForm, RoundForm, SeedsForm, SwapForm
 from tournament.events.models import Competition
-from tournament.events.results_page import ResultsPage
+from tournament.events.play.progress import releasable_round
+from tournament.events.regulations.wording import competition_terms
 from tournament.events.services import running, setup
-from tournament.events.services.progress import releasable_round
-from tournament.events.tables import standings_csv
+from tournament.events.standings.ledger import Ledger
+from tournament.events.standings.results_page import ResultsPage
+from tournament.events.standings.tables import standings_csv
 from tournament.events.views.events import event_context
-from tournament.events.wording import competition_terms
 from tournament.work.sending import refusals_on
 
 

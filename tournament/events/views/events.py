@@ -13,10 +13,11 @@ from django.views.decorators.http import require_GET, require_POST
 from tournament.accounts.access import signed_in
 from tournament.events import access
 from tournament.events.choices import EntryStatus, MatchStatus, Phase
-from tournament.events.form_handling import require_valid, sent
-from tournament.events.forms import EntryForm, NewEventForm
+from tournament.events.forms.handling import require_valid, sent
+from tournament.events.forms.organizing import NewEventForm
+from tournament.events.forms.playing import EntryForm
 from tournament.events.models import Entrant, Event, Match
-from tournament.events.presets import PRESETS
+from tournament.events.regulations.presets import PRESETS
 from tournament.events.services import entries, setup
 from tournament.work.sending import refusals_on
 

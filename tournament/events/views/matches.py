@@ -9,10 +9,10 @@ from django.views.decorators.http import require_GET, require_POST
 from tournament.accounts.access import signed_in
 from tournament.accounts.models import User
 from tournament.events import access, hooks
-from tournament.events.actions import MATCH_ACTIONS
 from tournament.events.choices import MatchStatus
-from tournament.events.form_handling import require_valid
-from tournament.events.forms import ConfirmReportForm, LeaveForm, ReportForm, SaveFileForm
+from tournament.events.forms.actions import MATCH_ACTIONS
+from tournament.events.forms.handling import require_valid
+from tournament.events.forms.playing import ConfirmReportForm, LeaveForm, ReportForm, SaveFileForm
 from tournament.events.services import elsewhere
 from tournament.events.views.events import event_context
 

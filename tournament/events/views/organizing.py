@@ -14,8 +14,14 @@ from tournament.accounts.access import signed_in
 from tournament.accounts.audit import trail
 from tournament.events import access
 from tournament.events.desk import Desk
-from tournament.events.form_handling import require_valid, sent
-from tournament.events.forms import AnnouncementForm, EventForm, NewCompetitionForm, OrganizerForm, RosterForm
+from tournament.events.forms.handling import require_valid, sent
+from tournament.events.forms.organizing import (
+    AnnouncementForm,
+    EventForm,
+    NewCompetitionForm,
+    OrganizerForm,
+    RosterForm,
+)
 from tournament.events.models import Event
 from tournament.events.roster_files import RosterLine
 from tournament.events.services import entries, rosters, setup

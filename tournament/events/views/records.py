@@ -8,9 +8,9 @@ from django.views.decorators.http import require_GET
 
 from engine.catalogue import BATTLE
 from tournament.accounts.models import User
-from tournament.events import ratings
 from tournament.events.choices import MatchStatus, game_choices
 from tournament.events.models import Competition, Event, Match, Participant
+from tournament.events.standings import ratings
 
 
 @require_GET

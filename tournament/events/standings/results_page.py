@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from django.core.paginator import Page, Paginator
 
-from tournament.events.bracket_drawing import Part, draw_bracket
 from tournament.events.choices import Army, Phase, Stage
-from tournament.events.ledger import Ledger
 from tournament.events.models import Participant
-from tournament.events.tables import cross_tables
-from tournament.events.wording import army_verdict
+from tournament.events.regulations.wording import army_verdict
+from tournament.events.standings.bracket_drawing import Part, draw_bracket
+from tournament.events.standings.ledger import Ledger
+from tournament.events.standings.tables import cross_tables
 from tournament.pairing.bracket_plans import bracket_size, seed_order
 
 PLAYERS_A_PAGE = 128

@@ -6,7 +6,7 @@ from django.utils.text import capfirst
 
 from tournament.events.choices import TIE_BREAKS, Army, Clock, Format, MatchKind, Stage, Unfinished
 from tournament.events.models import Competition, Round
-from tournament.events.timetable import DAY, clock_for, round_length
+from tournament.events.regulations.timetable import DAY, clock_for, round_length
 from tournament.pairing.series import Level
 from tournament.pairing.tie_breaks import TieBreak
 

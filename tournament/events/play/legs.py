@@ -7,7 +7,7 @@ from tournament.accounts.models import User
 from tournament.agreements.models import Agreement
 from tournament.agreements.services import lifecycle as agreements
 from tournament.events.models import Match, MatchGame, OutsideBattle, Participant
-from tournament.events.services import outside_clocks
+from tournament.events.play import outside_clocks
 from tournament.games.services import clocks, rulings, settling
 from tournament.games.storage.positions import board_of
 from tournament.notices.services import Topic, notify

@@ -11,13 +11,14 @@ from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.agreements.models import Agreement
 from tournament.agreements.services import lifecycle as agreements
-from tournament.events import hooks, timetable
+from tournament.events import hooks
 from tournament.events.choices import Clock, DrawRule, Ending, MatchKind, MatchStatus, Sides, Unfinished
 from tournament.events.models import Match, Participant
-from tournament.events.scenarios import battle_setup
-from tournament.events.services import legs
-from tournament.events.services.draws import discard_swiss_draft
-from tournament.events.wording import match_terms
+from tournament.events.play import legs
+from tournament.events.play.draws import discard_swiss_draft
+from tournament.events.regulations import timetable
+from tournament.events.regulations.scenarios import battle_setup
+from tournament.events.regulations.wording import match_terms
 from tournament.notices.services import Topic, notify
 from tournament.pairing.series import Level, Score, decide_best_of, decide_mirrored_pair, sign
 

@@ -1,8 +1,8 @@
 """Keeps a competition's rounds in step with its field, so that they can be dated before the start."""
 
 from tournament.events.choices import EntryStatus, Format, Phase, Stage
-from tournament.events.ledger import bracket_plan, column_names, groups_for
 from tournament.events.models import Competition, Round
+from tournament.events.standings.ledger import bracket_plan, column_names, groups_for
 from tournament.pairing.bracket_plans import Section
 
 # Until entries are in, rounds are laid out for the cap, or for this many.

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from django.utils.text import capfirst
 
 from tournament.events.choices import TIE_BREAKS, Stage
-from tournament.events.ledger import Ledger, group_name
 from tournament.events.models import Match, Participant
-from tournament.events.wording import figure
+from tournament.events.regulations.wording import figure
+from tournament.events.standings.ledger import Ledger, group_name
 from tournament.pairing.scorecards import Kind, Line
 from tournament.pairing.standings import BrokenTie, Table
 from tournament.pairing.tie_breaks import TieBreak

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tournament.events.choices import Ending, Stage
-from tournament.events.ledger import Ledger, column_names
 from tournament.events.models import Match, Participant, Round
+from tournament.events.standings.ledger import Ledger, column_names
 from tournament.pairing.bracket_plans import Feed, Section, Source
 from tournament.pairing.brackets import Bracket, Occupant, Tie, Vacancy
 

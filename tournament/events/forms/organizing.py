@@ -1,4 +1,4 @@
-"""The forms for setting an event up and entering it. They gather values; the services judge them."""
+"""The forms for setting up an event, its competitions and its rounds."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,25 +13,20 @@ from tournament.accounts.models import User
 from tournament.agreements.models import RuleSetVersion
 from tournament.agreements.services.rule_sets import versions_for
 from tournament.events.choices import (
-    LEVEL_CHOICES,
     TIE_BREAKS,
-    Army,
     Clock,
     DrawRule,
-    Format,
     MatchKind,
     Phase,
     Sides,
     game_choices,
 )
-from tournament.events.form_fields import LocalTimeField, UserField, points_field
-from tournament.events.models import Announcement, Competition, Entrant, Event, Participant, Round
-from tournament.events.presets import PRESETS
+from tournament.events.forms.fields import LocalTimeField, UserField
+from tournament.events.models import Announcement, Competition, Event, Participant, Round
+from tournament.events.regulations.presets import PRESETS
+from tournament.events.regulations.scenarios import scenario_choices
 from tournament.events.roster_files import MAX_BYTES, Roster, RosterError, read_roster
-from tournament.events.scenarios import scenario_choices
 from tournament.events.services import setup
-from tournament.events.services.elsewhere import MOST_FILE_BYTES
-from tournament.pairing.series import Level, Score
 
 ELSEWHERE = "elsewhere"
 
@@ -229,50 +224,6 @@ class SeedsForm(forms.Form):
             )
 
 
-class EntryForm(forms.Form):
-    """Asks only what this event needs to know."""
-
-    division = forms.ModelChoiceField(Competition.objects.none(), required=False, widget=forms.RadioSelect)
-    side_events = forms.ModelMultipleChoiceField(
-        Competition.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
-    )
-    army = forms.ChoiceField(
-        choices=[*Army.choices, ("", "Whichever needs me")], required=False, widget=forms.RadioSelect
-    )
-    volunteers = forms.BooleanField(
-        required=False, label="If my army is the smaller, I will play a second game"
-    )
-
-    def __init__(self, event: Event, entrant: Entrant | None, *args: Any) -> None:
-        super().__init__(*args)
-        planned = event.competitions.filter(phase=Phase.PLANNED)
-        self.offered = list(planned)
-        divisions = [each for each in self.offered if not each.is_side_event]
-        chosen = list(planned.filter(participants__entrant=entrant)) if entrant else divisions[:1]
-        self.initial = {
-            "division": next((each for each in chosen if not each.is_side_event), ""),
-            "side_events": chosen,
-            "army": entrant.army if entrant else "",
-            "volunteers": bool(entrant and entrant.volunteers),
-        }
-        for name, is_side_event in (("division", False), ("side_events", True)):
-            field = self.fields[name]
-            assert isinstance(field, forms.ModelChoiceField)
-            field.empty_label = (
-                "Side events only" if not is_side_event and divisions != self.offered else None
-            )
-            field.queryset = planned.filter(is_side_event=is_side_event)
-        has_armies = any(each.format == Format.ARMIES for each in self.offered)
-        has_choice = len(self.offered) > 1
-        used = {"division": has_choice and divisions, "side_events": has_choice and divisions != self.offered}
-        self.fields = {name: field for name, field in self.fields.items() if used.get(name, has_armies)}
-
-    def choices(self) -> dict[str, Any]:
-        given = dict(self.cleaned_data)
-        chosen = [each for each in (given.pop("division", None), *given.pop("side_events", ())) if each]
-        return given | {"competitions": chosen if len(self.offered) > 1 else None}
-
-
 class RosterForm(forms.Form):
     file = forms.FileField(label="A workbook or a CSV file", required=False)
     text = forms.CharField(
@@ -300,31 +251,3 @@ class AnnouncementForm(forms.ModelForm[Announcement]):
 
 class OrganizerForm(forms.Form):
     user = UserField(label="Add an organizer")
-
-
-class SaveFileForm(forms.Form):
-    file = forms.FileField(label="Save file", max_length=200)
-    note = forms.CharField(label="Note to your opponent", max_length=500, required=False)
-
-    def file_and_note(self) -> tuple[str, bytes, str]:
-        file = self.cleaned_data["file"]
-        return file.name, file.read(MOST_FILE_BYTES + 1), self.cleaned_data["note"]
-
-
-class ReportForm(forms.Form):
-    level = forms.TypedChoiceField(label="Your result", choices=[("", ""), *LEVEL_CHOICES], coerce=int)
-    margin = points_field("Your lead in victory points", "Negative if you are behind.")
-    casualties = points_field("Your lead in casualty points", "The enemy's losses less your own.")
-    conceded = forms.BooleanField(required=False, label="The loser resigned")
-
-    def score(self) -> Score:
-        given = self.cleaned_data
-        return Score(Level(given["level"]), given["margin"] or 0, given["casualties"] or 0, given["conceded"])
-
-
-class ConfirmReportForm(forms.Form):
-    report = forms.IntegerField(help_text="The number of the report that was seen.")
-
-
-class LeaveForm(forms.Form):
-    days = forms.IntegerField(label="Days of leave", min_value=1)

@@ -12,11 +12,11 @@ from django.utils import timezone
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.events.choices import Departure, EntryStatus, MatchStatus, Phase, Stage
-from tournament.events.ledger import Ledger
 from tournament.events.models import Competition, Match, OutsideBattle, Participant, Round
-from tournament.events.services import draws, matches, outside_clocks
-from tournament.events.services.rights import lock_competition, lock_match
-from tournament.events.wording import army_verdict
+from tournament.events.play import draws, matches, outside_clocks
+from tournament.events.regulations.wording import army_verdict
+from tournament.events.rights import lock_competition, lock_match
+from tournament.events.standings.ledger import Ledger
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Refused, change
 from tournament.work.due import job

@@ -5,10 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tournament.events.choices import Army, Ending, Format, Seeding, Stage, Unfinished
-from tournament.events.ledger import Ledger, bracket_plan, column_names, group_name, groups_for, is_final
 from tournament.events.models import Competition, Match, Participant, Round
-from tournament.events.ratings import ladder
-from tournament.events.services.rounds import plan_rounds
+from tournament.events.play.rounds import plan_rounds
+from tournament.events.standings.ledger import (
+    Ledger,
+    bracket_plan,
+    column_names,
+    group_name,
+    groups_for,
+    is_final,
+)
+from tournament.events.standings.ratings import ladder
 from tournament.pairing.glicko import Rating
 from tournament.pairing.round_robin import berger_rounds, deal_groups
 from tournament.pairing.swiss import pair_armies, pair_swiss

@@ -7,10 +7,10 @@ from django.db import transaction
 
 from engine.record import link_hash
 from tournament.events.choices import Army, Stage
-from tournament.events.ledger import Ledger, bracket_plan, column_names
 from tournament.events.models import Competition
-from tournament.events.services.rights import lock_competition
-from tournament.events.wording import figure
+from tournament.events.regulations.wording import figure
+from tournament.events.rights import lock_competition
+from tournament.events.standings.ledger import Ledger, bracket_plan, column_names
 from tournament.work.changes import Conflict, change
 
 Outline = dict[str, str]

@@ -7,12 +7,11 @@ from django import forms
 from django.db.models import QuerySet
 
 from tournament.accounts.models import User
-from tournament.events import previews
 from tournament.events.choices import LEVEL_CHOICES, MatchStatus, Phase
-from tournament.events.form_fields import UserField, points_field
+from tournament.events.forms.fields import UserField, points_field
 from tournament.events.models import Competition, Match, Participant
-from tournament.events.services import decisions, field_changes
-from tournament.events.services.rights import require_impartial_organizer, require_organizer
+from tournament.events.rights import require_impartial_organizer, require_organizer
+from tournament.events.services import decisions, field_changes, previews
 from tournament.pairing.series import Level, Score
 
 SubjectT = TypeVar("SubjectT", Competition, Match)
