@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE
 from engine.boards.checkers import Checkers
 from engine.boards.checkers.moves import BIT, CROWNING_ROW, Move, Position, legal_moves, squares
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE
 from engine.bots.side_games import expect_game, whims
 from engine.game import AnyGame
 

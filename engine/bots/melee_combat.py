@@ -7,11 +7,11 @@ Values run from -1 for a loss to 1 for a win, so that a gamble for the King is p
 import math
 from typing import NamedTuple
 
+from engine.boards.common.squares import DISTANCE
 from engine.boards.melee_combat import MeleeCombat
 from engine.boards.melee_combat.game import PASSES_TO_DRAW, QUIET_TURNS_TO_DRAW
 from engine.boards.melee_combat.moves import NOWHERE, PASS, Move, Position
 from engine.boards.melee_combat.pieces import KINDS, KING, odds
-from engine.boards.squares import DISTANCE
 from engine.bots.side_games import expect_game, whims
 from engine.game import AnyGame
 

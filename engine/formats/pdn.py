@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from engine.boards.base import DARK, LIGHT
+from engine.boards.common.game import DARK, LIGHT
 from engine.catalogue import new_game
 from engine.errors import RuleError
 from engine.events import Json, events_for

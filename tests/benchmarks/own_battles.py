@@ -12,7 +12,7 @@ from pathlib import Path
 
 import engine
 from engine.bots import make_bot, take_turn
-from tournament.printing.lattice import Area
+from tournament.printing.area import Area
 from tournament.printing.sheet import Sheet
 
 MANAGE = Path(__file__).parents[2] / "manage.py"

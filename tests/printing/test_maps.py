@@ -11,8 +11,9 @@ from tests.library.battles import skirmish
 from tournament.games.services.orders import play
 from tournament.games.services.starting import start_game
 from tournament.library.services import blank_battle, create_scenario
-from tournament.printing.lattice import Area, Lattice
-from tournament.printing.legend import entries_for
+from tournament.printing.area import Area
+from tournament.printing.drawing.lattice import Lattice
+from tournament.printing.drawing.legend import entries_for
 from tournament.printing.sheet import Sheet
 from tournament.work.due import run_due
 

@@ -8,9 +8,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 import engine
-from engine.boards.base import DARK, LIGHT
 from engine.boards.checkers import Checkers
 from engine.boards.chess_empire import pieces as empire
+from engine.boards.common.game import DARK, LIGHT
 from engine.boards.melee_combat import pieces as melee
 from engine.events import SPECTATOR, Json
 from engine.formats.pdn import Score, score_of, write_pdn

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournament.library.pages import editing, importing, keeping, trying
+from tournament.library.views import editing, importing, keeping, trying
 
 app_name = "library"
 

@@ -10,7 +10,7 @@ from tournament.games.models import Game
 from tournament.games.services.telling import result_in_words
 from tournament.games.storage import history
 from tournament.games.storage.positions import board_of
-from tournament.printing.lattice import Area
+from tournament.printing.area import Area
 from tournament.printing.press import moment_in_words, viewer_in_words
 from tournament.printing.sheet import MOST_HEXES, SCREEN_PIXELS, Sheet
 

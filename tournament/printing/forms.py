@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from engine.events import Json
-from tournament.printing.lattice import Area
+from tournament.printing.area import Area
 from tournament.printing.sheet import MOST_HEXES
 
 FORMATS = {"pdf": "application/pdf", "png": "image/png", "svg": "image/svg+xml"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.events import Json
-from tournament.printing.lattice import Area
+from tournament.printing.area import Area
 
 MOST_HEXES = 40_000
 SCREEN_PIXELS = 1600
@@ -24,6 +24,6 @@ class Sheet:
     def printed(self, format_: str, pixels_across: int | None = None) -> bytes:
         """`format_` is png, svg or pdf."""
         # matplotlib takes a second to import, which no other page should wait for.
-        from tournament.printing.layout import draw_sheet
+        from tournament.printing.drawing.layout import draw_sheet
 
         return draw_sheet(self, format_, pixels_across)

@@ -3,7 +3,6 @@
 import msgspec
 from msgspec import Struct
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE, BoardGame, Option, piece_view, turn_number
 from engine.boards.checkers.moves import BIT, CROWNING_ROW, Move, Position, legal_moves, names_of, squares
 from engine.boards.checkers.notation import (
     CAPTURES_RULE,
@@ -14,7 +13,8 @@ from engine.boards.checkers.notation import (
     find_move,
     read_path,
 )
-from engine.boards.setups import check_setup_keys, read_first, read_pieces, refuse_shared_squares
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE, BoardGame, Option, piece_view, turn_number
+from engine.boards.common.setups import check_setup_keys, read_first, read_pieces, refuse_shared_squares
 from engine.errors import SetupError
 from engine.events import EVERYONE, Json, Reports, changes_event
 from engine.game import Outcome

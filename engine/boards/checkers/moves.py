@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE
 
 BIT = {str(number + 1): 1 << (number + number // 8) for number in range(32)}
 NAME = {bit: name for name, bit in BIT.items()}

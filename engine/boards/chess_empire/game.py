@@ -3,7 +3,6 @@
 import msgspec
 from msgspec import Struct
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE, BoardGame, Option, piece_view, turn_number
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.opening import opening_position
 from engine.boards.chess_empire.orders import legal_orders, objection_to, read_order
@@ -11,7 +10,8 @@ from engine.boards.chess_empire.orders.order import Order, PieceOrder
 from engine.boards.chess_empire.orders.turns import EndTurn
 from engine.boards.chess_empire.pieces import BUILDINGS, KINDS, RESOURCES, Kind, Piece, cost_in_words
 from engine.boards.chess_empire.position import Position, Treasury
-from engine.boards.squares import GRID, NAMES, SQUARES
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE, BoardGame, Option, piece_view, turn_number
+from engine.boards.common.squares import GRID, NAMES, SQUARES
 from engine.errors import OrderError
 from engine.events import EVERYONE, Json, Reports, changed_fields, changes_event
 from engine.game import Outcome

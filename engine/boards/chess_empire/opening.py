@@ -4,12 +4,18 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.pieces import BUILDINGS, KINDS, MOST_WALLS, RESOURCES, Cost, Piece
 from engine.boards.chess_empire.position import Position, Treasury
-from engine.boards.setups import GivenPiece, check_setup_keys, read_first, read_pieces, refuse_shared_squares
-from engine.boards.squares import NAMES, SQUARES
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE
+from engine.boards.common.setups import (
+    GivenPiece,
+    check_setup_keys,
+    read_first,
+    read_pieces,
+    refuse_shared_squares,
+)
+from engine.boards.common.squares import NAMES, SQUARES
 from engine.errors import SETUP, SetupError
 from engine.events import Json
 

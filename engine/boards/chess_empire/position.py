@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.boards.base import OTHER_SIDE
 from engine.boards.chess_empire.pieces import KINDS, TOWERS, TOWNS, Cost, Piece
-from engine.boards.squares import NEIGHBOURS
+from engine.boards.common.game import OTHER_SIDE
+from engine.boards.common.squares import NEIGHBOURS
 
 Stage = Literal["capitols", "numbers", "civilians", "play"]
 

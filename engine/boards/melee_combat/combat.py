@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from engine.boards.base import OTHER_SIDE
+from engine.boards.common.game import OTHER_SIDE
+from engine.boards.common.squares import NAMES
 from engine.boards.melee_combat.moves import Move, Position
 from engine.boards.melee_combat.pieces import DIE, KINDS, odds
-from engine.boards.squares import NAMES
 from engine.dice import Dice
 
 

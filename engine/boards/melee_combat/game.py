@@ -6,7 +6,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE, BoardGame, Option, piece_view, turn_number
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE, BoardGame, Option, piece_view, turn_number
+from engine.boards.common.setups import check_setup_keys, read_first, read_pieces, refuse_shared_squares
+from engine.boards.common.squares import GRID, NAMES, SQUARES
 from engine.boards.melee_combat.combat import Combat, fight, forecast
 from engine.boards.melee_combat.moves import NOWHERE, PASS, Move, Movement, Position
 from engine.boards.melee_combat.notation import (
@@ -18,8 +20,6 @@ from engine.boards.melee_combat.notation import (
     read_move,
 )
 from engine.boards.melee_combat.pieces import BACK_RANK, KINDS, KING, odds
-from engine.boards.setups import check_setup_keys, read_first, read_pieces, refuse_shared_squares
-from engine.boards.squares import GRID, NAMES, SQUARES
 from engine.errors import SetupError
 from engine.events import EVERYONE, Json, Reports, changes_event
 from engine.game import Outcome

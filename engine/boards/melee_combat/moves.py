@@ -4,9 +4,9 @@ from functools import cache
 
 from msgspec import Struct
 
-from engine.boards.base import OTHER_SIDE
+from engine.boards.common.game import OTHER_SIDE
+from engine.boards.common.squares import NAMES, NEIGHBOURS, ray
 from engine.boards.melee_combat.pieces import DIRECTIONS, KINDS
-from engine.boards.squares import NAMES, NEIGHBOURS, ray
 
 NOWHERE = -1
 

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from engine.boards.common.squares import NAMES, SQUARES
 from engine.boards.melee_combat.moves import NOWHERE, PASS, Move, Movement, Position, Stop, move_between
 from engine.boards.melee_combat.pieces import KINDS
-from engine.boards.squares import NAMES, SQUARES
 from engine.errors import NOTATION, OrderError
 
 TURNS_RULE = "MC.1"

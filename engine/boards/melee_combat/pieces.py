@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from engine.boards.squares import ALL_EIGHT, DIAGONAL, ORTHOGONAL
+from engine.boards.common.squares import ALL_EIGHT, DIAGONAL, ORTHOGONAL
 
 DIE = 6
 KING = "king"

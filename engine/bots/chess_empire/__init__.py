@@ -8,7 +8,7 @@ from engine.boards.chess_empire.orders import legal_orders
 from engine.boards.chess_empire.orders.order import Order
 from engine.boards.chess_empire.orders.turns import ChooseCivilians, EndTurn
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import NEIGHBOURS
+from engine.boards.common.squares import NEIGHBOURS
 from engine.bots.chess_empire.economy import plan_work
 from engine.bots.chess_empire.plans import distance_to_enemy
 from engine.bots.chess_empire.tactics import Tactician

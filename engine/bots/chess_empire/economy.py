@@ -8,7 +8,7 @@ from engine.boards.chess_empire.orders.making import Build, Create
 from engine.boards.chess_empire.orders.order import Order, ready_civilians
 from engine.boards.chess_empire.pieces import KINDS, TOWNS, UNITS, Piece
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import NEIGHBOURS
+from engine.boards.common.squares import NEIGHBOURS
 from engine.bots.chess_empire.plans import RESOURCE_WORTH, Plan, danger, distance_to_enemy, enemies_of
 
 # What the first of each kind adds, then the second, and so on. The fall keeps an army mixed, and small.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.boards.chess_empire.orders.order import Order
 from engine.boards.chess_empire.pieces import KINDS, Piece, blow
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import DISTANCE
+from engine.boards.common.squares import DISTANCE
 
 RESOURCE_WORTH = 2.0
 """The scale of every other worth: this is what a civilian gathers in a turn."""

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import engine
-from engine.boards.squares import NAMES
+from engine.boards.common.squares import NAMES
 from engine.events import apply_changes
 from engine.verify import verify_record
 from tests.engine.boards.positions import setup

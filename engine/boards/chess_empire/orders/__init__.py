@@ -12,7 +12,7 @@ from engine.boards.chess_empire.orders.order import Objection, Order
 from engine.boards.chess_empire.orders.turns import ChooseCivilians, EndTurn, PlaceCapitol, PlaceCivilian
 from engine.boards.chess_empire.pieces import KINDS, RESOURCES, SUBJECTS
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import SQUARES
+from engine.boards.common.squares import SQUARES
 from engine.errors import NOTATION, OrderError
 
 # Small letters stand for themselves, and are not passed to the order.

@@ -5,7 +5,6 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from engine.boards.base import Option
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.orders.order import (
     Coin,
@@ -18,7 +17,8 @@ from engine.boards.chess_empire.orders.order import (
 )
 from engine.boards.chess_empire.pieces import BUILDINGS, KINDS, TOWERS, Piece, blow
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import DISTANCE, NAMES, WITHIN
+from engine.boards.common.game import Option
+from engine.boards.common.squares import DISTANCE, NAMES, WITHIN
 
 TOP = "top"
 

@@ -5,7 +5,6 @@ from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
-from engine.boards.base import Option
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.orders.order import (
     Coin,
@@ -19,7 +18,8 @@ from engine.boards.chess_empire.orders.order import (
 )
 from engine.boards.chess_empire.pieces import RESOURCES, SUBJECTS, Piece
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import NAMES
+from engine.boards.common.game import Option
+from engine.boards.common.squares import NAMES
 
 
 class Gather(PieceOrder, frozen=True):

@@ -6,7 +6,6 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from engine.boards.base import Option
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.orders.labour import Populate
 from engine.boards.chess_empire.orders.order import (
@@ -23,7 +22,8 @@ from engine.boards.chess_empire.orders.order import (
 )
 from engine.boards.chess_empire.pieces import KINDS, MOST_WALLS, TOWNS, UNITS, WALLS_BUILT_AT_ONCE, Piece
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import DISTANCE, NAMES, NEIGHBOURS, WITHIN
+from engine.boards.common.game import Option
+from engine.boards.common.squares import DISTANCE, NAMES, NEIGHBOURS, WITHIN
 
 _BUILT_ON_ONE_SQUARE = ("tower", *TOWNS)
 _BUILD = "Build…"

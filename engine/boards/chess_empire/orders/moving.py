@@ -5,11 +5,11 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from engine.boards.base import Option
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.orders.order import Coin, Objection, PieceOrder, describe, unless_own_unit
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import DISTANCE, NAMES, NEIGHBOURS
+from engine.boards.common.game import Option
+from engine.boards.common.squares import DISTANCE, NAMES, NEIGHBOURS
 
 
 class Move(PieceOrder, frozen=True):

@@ -6,11 +6,11 @@ from typing import ClassVar, NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from engine.boards.base import Option
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.pieces import KINDS, Cost, Piece, cost_in_words
 from engine.boards.chess_empire.position import Position, Stage
-from engine.boards.squares import NAMES
+from engine.boards.common.game import Option
+from engine.boards.common.squares import NAMES
 
 Coin = Callable[[int], bool]
 """Tosses a coin for the piece on that square. True is heads, and a hit."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Self
 
-from engine.boards.base import Option
 from engine.boards.chess_empire import rules
 from engine.boards.chess_empire.orders.order import Coin, Objection, Order, ready_civilians, unless_empty
 from engine.boards.chess_empire.pieces import Piece, cost_in_words
 from engine.boards.chess_empire.position import Position
-from engine.boards.squares import NAMES
+from engine.boards.common.game import Option
+from engine.boards.common.squares import NAMES
 
 CIVILIAN_COUNTS = range(1, 9)
 

@@ -13,7 +13,7 @@ from tournament.library import services, shelf
 from tournament.library.faults import faults_of
 from tournament.library.forms import BlankMapForm
 from tournament.library.models import Scenario, WaitingUpload
-from tournament.library.pages.trying import balance_context
+from tournament.library.views.trying import balance_context
 from tournament.printing.press import Subject, download, print_page, viewer_in_words
 from tournament.work.changes import Refused
 

@@ -7,9 +7,10 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from engine.events import Json
 from engine.formats.chains import chains
-from tournament.printing import symbols
-from tournament.printing.lattice import COLUMN, RADIUS, Lattice, Points, place_of
-from tournament.printing.pen import BOLD, INK, ITALIC, PAPER, Pen, Stamp, figures
+from tournament.printing.area import place_of
+from tournament.printing.drawing import symbols
+from tournament.printing.drawing.lattice import COLUMN, RADIUS, Lattice, Points
+from tournament.printing.drawing.pen import BOLD, INK, ITALIC, PAPER, Pen, Stamp, figures
 
 _TINTS = LinearSegmentedColormap.from_list("heights", [PAPER, "#e9dbb2", "#d6bf90", "#c4a77a"])
 _LEVELS_TO_DARKEST = 7

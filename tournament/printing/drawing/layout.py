@@ -6,9 +6,9 @@ import threading
 
 from matplotlib.figure import Figure
 
-from tournament.printing import forces, ground, legend, symbols
-from tournament.printing.lattice import Lattice
-from tournament.printing.pen import BOLD, INK, ITALIC, PAPER, SOFT_INK, Pen, Stamp, Stroke, box
+from tournament.printing.drawing import forces, ground, legend, symbols
+from tournament.printing.drawing.lattice import Lattice
+from tournament.printing.drawing.pen import BOLD, INK, ITALIC, PAPER, SOFT_INK, Pen, Stamp, Stroke, box
 from tournament.printing.sheet import Sheet
 
 _POINTS_PER_HEX = 36

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.events import Json
-from tournament.printing import symbols
-from tournament.printing.forces import STATUS_BADGES, badge
-from tournament.printing.lattice import Area
-from tournament.printing.pen import PAPER, SOFT_INK, Pen, Stamp, Stroke, box
+from tournament.printing.area import Area
+from tournament.printing.drawing import symbols
+from tournament.printing.drawing.forces import STATUS_BADGES, badge
+from tournament.printing.drawing.pen import PAPER, SOFT_INK, Pen, Stamp, Stroke, box
 
 ENTRY_WIDTH, ENTRY_HEIGHT = 5.2, 1.15
 _MOST_LETTERS = 21

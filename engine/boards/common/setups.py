@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from engine.boards.base import DARK, LIGHT, OTHER_SIDE
+from engine.boards.common.game import DARK, LIGHT, OTHER_SIDE
 from engine.errors import SETUP, SetupError
 from engine.events import Json
 

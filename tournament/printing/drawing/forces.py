@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.events import Json
 from engine.hexes.grid import CORNERS
-from tournament.printing import symbols
-from tournament.printing.lattice import Lattice
-from tournament.printing.pen import INK, PAPER, Pen, Stamp, disc, figures
+from tournament.printing.drawing import symbols
+from tournament.printing.drawing.lattice import Lattice
+from tournament.printing.drawing.pen import INK, PAPER, Pen, Stamp, disc, figures
 
 STATUS_BADGES = {"disordered": ("D", "#f5b83d"), "routed": ("R", "white")}
 

@@ -6,8 +6,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from engine.events import Json
-from tournament.printing.lattice import RADIUS
-from tournament.printing.pen import (
+from tournament.printing.drawing.lattice import RADIUS
+from tournament.printing.drawing.pen import (
     GOLD,
     INK,
     PAPER,
