@@ -15,7 +15,7 @@ from tournament.games.services.orders import play
 from tournament.games.storage import history
 from tournament.games.storage.positions import load_engine
 from tournament.hosting.auditing import audit_site
-from tournament.hosting.restoring import restore_backup
+from tournament.hosting.backups.restoring import restore_backup
 from tournament.work.due import run_due
 from tournament.work.outages import note_heartbeat
 

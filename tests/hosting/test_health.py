@@ -6,7 +6,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from tests.site.processes import free_port
-from tournament.hosting.backups import note_backup
+from tournament.hosting.backups.saving import note_backup
 from tournament.hosting.health import examine
 from tournament.work.outages import note_heartbeat
 from tournament.work.sweeping import note_worker

@@ -13,7 +13,7 @@ from tournament.agreements.services.challenges import open_challenge
 from tournament.games.services.orders import play
 from tournament.games.storage import history
 from tournament.hosting.auditing import audit_site
-from tournament.hosting.leaving import delete_account
+from tournament.hosting.members.leaving import delete_account
 from tournament.work.changes import Refused
 from tournament.work.due import run_due
 

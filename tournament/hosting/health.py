@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from tournament.accounts.models import User
-from tournament.hosting.backups import last_backup
+from tournament.hosting.backups.saving import last_backup
 from tournament.hosting.commands import first_line
 from tournament.hosting.first_start import needs_an_administrator
 from tournament.notices.models import Delivery, Notice

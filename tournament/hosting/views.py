@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 
 from tournament.accounts.access import signed_in
 from tournament.events.models import Event
-from tournament.hosting.backups import release
+from tournament.hosting.backups.saving import release
 from tournament.hosting.first_start import become_first_administrator, opens_first_start
 from tournament.hosting.forms import DeletionForm
 from tournament.hosting.health import examine
-from tournament.hosting.leaving import delete_account, duties_of
-from tournament.hosting.own_data import write_own_data
+from tournament.hosting.members.download import write_own_data
+from tournament.hosting.members.leaving import delete_account, duties_of
 
 
 @login_required

@@ -75,7 +75,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "tournament.site.middleware.content_security_policy",
+    "tournament.site.web.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -85,11 +85,11 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "tournament.accounts.time_zones.reader_time_zone",
-    "tournament.site.middleware.ExplainRefusals",
+    "tournament.site.web.middleware.ExplainRefusals",
 ]
 ROOT_URLCONF = "tournament.site.urls"
 WSGI_APPLICATION = "tournament.site.wsgi.application"
-CSRF_FAILURE_VIEW = "tournament.site.errors.stale_form"
+CSRF_FAILURE_VIEW = "tournament.site.web.errors.stale_form"
 
 TEMPLATES = [
     {
@@ -106,7 +106,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "tournament.site.forms.SiteFormRenderer"
+FORM_RENDERER = "tournament.site.web.forms.SiteFormRenderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("diagrams", folder) for folder in DOCS_DIR.glob("diagrams")]
@@ -189,14 +189,14 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["tournament.site.api.FastJsonRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["tournament.site.api.StrictJsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["tournament.site.web.api.FastJsonRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["tournament.site.web.api.StrictJsonParser"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,  # The schema describes the routes, and OPTIONS does not.
-    "DEFAULT_THROTTLE_CLASSES": ["tournament.site.rate_limits.RequestsPerMinute"],
+    "DEFAULT_THROTTLE_CLASSES": ["tournament.site.web.rate_limits.RequestsPerMinute"],
     "NUM_PROXIES": int(SITE_URL.startswith("https:")),
-    "EXCEPTION_HANDLER": "tournament.site.api.explain_fault",
+    "EXCEPTION_HANDLER": "tournament.site.web.api.explain_fault",
     "PAGE_SIZE": 50,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -207,7 +207,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     # Without the usual hook, choices stay beside their fields, and two apps' `kind` cannot clash by name.
-    "POSTPROCESSING_HOOKS": ["tournament.site.api.add_common_answers"],
+    "POSTPROCESSING_HOOKS": ["tournament.site.web.api.add_common_answers"],
 }
 
 LOGGING = {

@@ -2,8 +2,9 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
-from tournament.site import errors, views
+from tournament.site import views
 from tournament.site.discovery import modules_named
+from tournament.site.web import errors
 
 urlpatterns = [
     path("", views.home, name="home"),

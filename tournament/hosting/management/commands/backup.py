@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from tournament.hosting.backups import dated_path, note_backup, save_backup, write_backup
+from tournament.hosting.backups.saving import dated_path, note_backup, save_backup, write_backup
 from tournament.hosting.commands import HostCommand
 from tournament.hosting.health import is_migrated
 

@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from django.core.management import CommandParser
 
+from tournament.hosting.backups.restoring import restore_backup
 from tournament.hosting.commands import HostCommand
-from tournament.hosting.restoring import restore_backup
 
 
 class Command(HostCommand):

@@ -26,8 +26,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from tournament.hosting import archive
-from tournament.hosting.backups import dated_path, holds_a_club, save_backup
+from tournament.hosting.backups import archive
+from tournament.hosting.backups.saving import dated_path, holds_a_club, save_backup
 from tournament.hosting.commands import first_line
 from tournament.work.changes import Refused, change
 

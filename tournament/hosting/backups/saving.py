@@ -14,7 +14,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from tournament.accounts.models import AuditEntry, User
-from tournament.hosting import archive
+from tournament.hosting.backups import archive
 from tournament.hosting.snapshot import one_moment
 from tournament.work.changes import Refused, change
 

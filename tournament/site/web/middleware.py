@@ -7,7 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
-from tournament.site.errors import error_page, is_passing, try_again
+from tournament.site.web.errors import error_page, is_passing, try_again
 from tournament.work.changes import Forbidden, Refused
 
 logger = logging.getLogger(__name__)

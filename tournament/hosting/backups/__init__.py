@@ -1,0 +1,1 @@
+"""Backups: their format, saving one while the site runs, and restoring one into either database."""

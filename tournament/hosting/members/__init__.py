@@ -1,0 +1,1 @@
+"""What a member may do with their own data: download it, or have it erased."""
