@@ -57,7 +57,7 @@ def keep_club(folder):
     from tournament.events.services.elsewhere import send_save_file
     from tournament.games.demo import play_turns
     from tournament.games.services.starting import start_game
-    from tournament.hosting.backups import save_backup
+    from tournament.hosting.backups.saving import save_backup
     from tournament.site.demo import build_demo, demo_users
     from tournament.work.sweeping import sweep
 
