@@ -11,7 +11,7 @@ from engine.formats.report import Report
 from engine.formats.tiled.battlefield import convert_tiled_map
 from engine.formats.tiled.tiles import UnnamedTile
 from engine.formats.tiller.battle import convert_tiller_scenario
-from engine.napoleonic.scenario import scenario_for
+from engine.napoleonic.battlefield.scenario import scenario_for
 from engine.terms import flatten_terms, settle_terms
 
 _TILED = (".tmx", ".tmj")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from engine.events import Json
 from engine.formats.chains import chains
 from engine.hexes.grid import OFF_MAP, Grid
-from engine.napoleonic.ground import LEVELS
+from engine.napoleonic.battlefield.ground import LEVELS
 
 MOST_NAME_LETTERS = 200
 MOST_LINKS = 200_000

@@ -5,19 +5,22 @@ from typing import Any
 
 import msgspec
 
-from engine.errors import OrderError
+from engine.errors import NOTATION, OrderError
 from engine.events import REFEREE, Json, Reports
 from engine.game import Game, Outcome
-from engine.napoleonic import orders, rulings, saving, score, turns, undo, views
+from engine.napoleonic import advice, rulings, turns
+from engine.napoleonic.battlefield.scenario import scenario_for
 from engine.napoleonic.house_rules.hooks import Objection
 from engine.napoleonic.house_rules.melee_phase import tell_of_phase
 from engine.napoleonic.house_rules.rule_set import HOUSE_RULES
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.legal_orders import orders_for
-from engine.napoleonic.notation import Order, parse_order
-from engine.napoleonic.position import Position
-from engine.napoleonic.scenario import scenario_for
+from engine.napoleonic.orders import adjudication
+from engine.napoleonic.orders.legal import orders_for
+from engine.napoleonic.orders.notation import Order, parse_order
+from engine.napoleonic.state import saving, score, undo
+from engine.napoleonic.state.knowledge import Intent, Knowledge
+from engine.napoleonic.state.position import Position
 from engine.napoleonic.terms import TERMS
+from engine.napoleonic.views.viewer import Viewer, board_of, take_reports
 
 
 class Battle(Game[tuple[Order, str]]):
@@ -37,14 +40,14 @@ class Battle(Game[tuple[Order, str]]):
         return self.position.knowledge(self.sides.index(side))
 
     def board(self) -> Json:
-        return super().board() | views.board_of(self.position.scenario)
+        return super().board() | board_of(self.position.scenario)
 
     def ask(self, side: str, question: str, details: Mapping[str, Any]) -> Json:
         if side == REFEREE and question == "working":
             return rulings.working_of(self.position, details)
-        from engine.napoleonic.advice import answer  # It is built on this class.
-
-        return answer(self, side, question, details)
+        if side not in self.sides:
+            raise OrderError(NOTATION, f"Only a side can ask advice: {' or '.join(self.sides)}.")
+        return advice.answer(self.knowledge(side), question, details)
 
     def _mover(self) -> str:
         return self.sides[self.position.situation.mover]
@@ -70,12 +73,12 @@ class Battle(Game[tuple[Order, str]]):
                 self._play(*order, waiver)
             finally:
                 position.waived = False
-        return views.take_reports(position, before)
+        return take_reports(position, before)
 
     def _play(self, order: Order, text: str, waiver: str | None) -> None:
         position, before = self.position, self.position.situation
         known = position.knowledge(before.mover)
-        intent = orders.plan(known, order)
+        intent = adjudication.plan(known, order)
         breaches = known.house.judge(known, intent)
         if order.verb == "end":
             self._end_turn(known, breaches)
@@ -86,15 +89,15 @@ class Battle(Game[tuple[Order, str]]):
             position.enter(
                 before.mover, allowed=tuple(each for each in known.ledger.allowed if each != waiver)
             )
-        orders.accept(position, known, intent, breaches)
-        orders.carry_out(position, order, intent)
+        adjudication.accept(position, known, intent, breaches)
+        adjudication.carry_out(position, order, intent)
         score.notice_objectives(position)
         if position.situation is not before:
             tell_of_phase(position.dispatches, before, position.situation, self.rules)
         undo.remember(position, text, before, seen_before)
 
     def _end_turn(self, known: Knowledge, breaches: list[Objection]) -> None:
-        orders.accept(self.position, known, Intent("end"), breaches)
+        adjudication.accept(self.position, known, Intent("end"), breaches)
         self.outcome = turns.end_player_turn(self.position)
         score.notice_objectives(self.position)
 
@@ -103,7 +106,7 @@ class Battle(Game[tuple[Order, str]]):
         position.dice = self.dice
         known = position.knowledge(before.mover)
         self._end_turn(known, known.house.objections(known, Intent("end")))
-        return views.take_reports(position, before)
+        return take_reports(position, before)
 
     def _legal_orders(self, unit: str | None) -> list[str]:
         known = self.position.knowledge(self.position.situation.mover)
@@ -115,7 +118,7 @@ class Battle(Game[tuple[Order, str]]):
         return listed + ["end"] * (not known.house.refuses(known, Intent("end")))
 
     def _view(self, viewer: str) -> Json:
-        return views.Viewer(self.position, viewer, over=self.outcome is not None).whole_view()
+        return Viewer(self.position, viewer, over=self.outcome is not None).whole_view()
 
     def _result_shows(self, viewer: str) -> Json:
         view = self._view(viewer)

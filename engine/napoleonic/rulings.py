@@ -11,11 +11,21 @@ from engine.errors import OrderError
 from engine.events import Json
 from engine.game import order_text
 from engine.hexes.grid import CORNERS, OFF_MAP
-from engine.napoleonic import casualties, orders, undo
-from engine.napoleonic.notation import Order, parse_order
-from engine.napoleonic.position import Position
-from engine.napoleonic.scenario_format import Facing, Points, Quality
-from engine.napoleonic.units import FORMATIONS, QUALITIES, Ammunition, Formation, Status, Unit, overcrowding
+from engine.napoleonic.battlefield.scenario_format import Facing, Points, Quality
+from engine.napoleonic.battlefield.units import (
+    FORMATIONS,
+    QUALITIES,
+    Ammunition,
+    Formation,
+    Status,
+    Unit,
+    overcrowding,
+)
+from engine.napoleonic.forces import casualties
+from engine.napoleonic.orders import adjudication
+from engine.napoleonic.orders.notation import Order, parse_order
+from engine.napoleonic.state import undo
+from engine.napoleonic.state.position import Position
 
 _RULING = "ruling"
 
@@ -131,7 +141,7 @@ def working_of(position: Position, details: Mapping[str, Any]) -> Json:
     known = position.knowledge(position.situation.mover)
     try:
         objections = known.house.objections(
-            known, orders.plan(known, parse_order(order_text(str(details.get("order")))))
+            known, adjudication.plan(known, parse_order(order_text(str(details.get("order")))))
         )
     except OrderError as refusal:
         return {"refusal": {"rule": refusal.rule, "text": str(refusal), "working": {}}}

@@ -5,13 +5,14 @@ from msgspec.structs import replace
 from engine.dice import Dice
 from engine.events import Json
 from engine.game import Outcome
-from engine.napoleonic import arrivals, command, score, supply, undo
-from engine.napoleonic.fog import Lookout
+from engine.napoleonic.battlefield.scenario import Scenario
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.forces import arrivals, command, supply
 from engine.napoleonic.house_rules.hooks import HouseRules
-from engine.napoleonic.position import Position
-from engine.napoleonic.scenario import Scenario
-from engine.napoleonic.situation import LastSeen, Ledger, Situation
-from engine.napoleonic.units import Unit
+from engine.napoleonic.state import score, undo
+from engine.napoleonic.state.fog import Lookout
+from engine.napoleonic.state.position import Position
+from engine.napoleonic.state.situation import LastSeen, Ledger, Situation
 
 
 def opening_position(scenario: Scenario, rules: Json, house: HouseRules, dice: Dice) -> Position:

@@ -19,7 +19,7 @@ from django.core.management import call_command
 
 import engine
 from engine.bots import make_bot, take_turn
-from engine.napoleonic.scenario_format import SCENARIO_FORMAT
+from engine.napoleonic.battlefield.scenario_format import SCENARIO_FORMAT
 from tests.site.processes import ROOT
 
 RELEASES = Path(__file__).parent / "releases"

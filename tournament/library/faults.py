@@ -11,9 +11,9 @@ from engine.errors import SetupError
 from engine.events import Json
 from engine.formats.conversion import check_battle
 from engine.hexes.grid import OFF_MAP
-from engine.napoleonic.scenario import Scenario, scenario_for
-from engine.napoleonic.scenario_format import ScenarioSpec, UnitSpec
-from engine.napoleonic.units import FIGHTING_KINDS
+from engine.napoleonic.battlefield.scenario import Scenario, scenario_for
+from engine.napoleonic.battlefield.scenario_format import ScenarioSpec, UnitSpec
+from engine.napoleonic.battlefield.units import FIGHTING_KINDS
 
 _MOST_FAULTS = 50
 

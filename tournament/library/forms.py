@@ -5,7 +5,7 @@ from django import forms
 
 from engine.bots import LEVELS
 from engine.formats.tiled.tiles import LETTERS, SCENERY, UnnamedTile
-from engine.napoleonic.scenario_format import MOST_HEXES_ACROSS
+from engine.napoleonic.battlefield.scenario_format import MOST_HEXES_ACROSS
 from tournament.library.balancing import GAME_COUNTS
 
 _MOST_DOTS = 1500

@@ -6,11 +6,11 @@ from engine.bots.battle import marches
 from engine.bots.battle.bearings import Nearest, Sighted, facing_towards, middle_of
 from engine.bots.battle.missions import Brigade
 from engine.bots.battle.staff import Orders, Staff, is_line_of_battle
-from engine.napoleonic import fire
-from engine.napoleonic.drill import forming_cost
-from engine.napoleonic.march import turning_cost
-from engine.napoleonic.routes import Route, reach
-from engine.napoleonic.units import Unit, movement_left
+from engine.napoleonic.battlefield.units import Unit, movement_left
+from engine.napoleonic.combat import fire
+from engine.napoleonic.marching.march import turning_cost
+from engine.napoleonic.marching.routes import Route, reach
+from engine.napoleonic.orders.drill import forming_cost
 
 _USEFUL_FACTOR = 1.5
 """The least fire factor (5.2) that is worth unlimbering for."""

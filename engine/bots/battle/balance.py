@@ -16,7 +16,7 @@ from engine.catalogue import Source, new_game, read_setup, side_games
 from engine.errors import SETUP, SetupError
 from engine.events import Json
 from engine.napoleonic.battle import Battle
-from engine.napoleonic.score import LEVELS, true_losses
+from engine.napoleonic.state.score import LEVELS, true_losses
 from engine.terms import flatten_terms
 
 USUAL_MELEE_RULE = "embedded"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.hexes.grid import CORNER_THIRDS, OFF_MAP, Grid, dot
-from engine.napoleonic.ground import Ground
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.ground import Ground
+from engine.napoleonic.battlefield.units import Unit
 
 FAR = 10_000
 """The distance to something that is not there, or cannot be reached."""

@@ -8,10 +8,11 @@ from engine.bots.battle import marches
 from engine.bots.battle.missions import Brigade
 from engine.bots.battle.staff import Orders, Staff
 from engine.bots.battle.worth import fire_drawn, is_tired, melee_gain, points_for, weight
-from engine.napoleonic import drill, melee
-from engine.napoleonic.march import can_overrun
-from engine.napoleonic.routes import Route, reach
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.combat import melee
+from engine.napoleonic.marching.march import can_overrun
+from engine.napoleonic.marching.routes import Route, reach
+from engine.napoleonic.orders import drill
 
 # Distances from the enemy, in hexes.
 _TOO_CLOSE = 4

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from engine.bots.battle.staff import Orders, Staff
 from engine.bots.battle.worth import is_tired, melee_gain, shot_gain
-from engine.napoleonic import fire, melee
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.combat import fire, melee
 
 _THRIFTY_SHOT = 0.8
 """The points that a round must earn when the guns could not fire every turn to the end."""

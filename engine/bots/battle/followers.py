@@ -5,8 +5,8 @@ from itertools import takewhile
 from engine.bots.battle import marches
 from engine.bots.battle.bearings import middle_of
 from engine.bots.battle.staff import Orders, Staff
-from engine.napoleonic.command import command_range
-from engine.napoleonic.units import Unit, commands
+from engine.napoleonic.battlefield.units import Unit, commands
+from engine.napoleonic.forces.command import command_range
 
 # Distances in hexes.
 _SAFE_RANGE = 4

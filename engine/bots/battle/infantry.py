@@ -5,11 +5,11 @@ from engine.bots.battle.bearings import facing_towards, point
 from engine.bots.battle.missions import Brigade
 from engine.bots.battle.staff import Orders, Staff
 from engine.bots.battle.worth import fire_drawn, is_bled, is_tired, is_worn_out, melee_gain, shot_gain, weight
-from engine.napoleonic import fire
-from engine.napoleonic.drill import forming_cost
-from engine.napoleonic.march import turning_cost
-from engine.napoleonic.routes import Route, reach
-from engine.napoleonic.units import Formation, Unit, movement_left
+from engine.napoleonic.battlefield.units import Formation, Unit, movement_left
+from engine.napoleonic.combat import fire
+from engine.napoleonic.marching.march import turning_cost
+from engine.napoleonic.marching.routes import Route, reach
+from engine.napoleonic.orders.drill import forming_cost
 
 # Distances from the enemy, in hexes.
 _STANDOFF = 3

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from engine.bots.battle.bearings import approach_to, middle_of, point
 from engine.bots.battle.missions import Brigade
 from engine.bots.battle.staff import Orders, Staff, is_line_of_battle
-from engine.napoleonic.ground import Step
-from engine.napoleonic.march import March, stepped
-from engine.napoleonic.route_search import cheapest_route
-from engine.napoleonic.routes import Route, reach
-from engine.napoleonic.units import Unit, allowance
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit, allowance
+from engine.napoleonic.marching.march import March, stepped
+from engine.napoleonic.marching.route_search import cheapest_route
+from engine.napoleonic.marching.routes import Route, reach
 
 Drawback = Callable[[int], float]
 """How bad a place a hex is, measured in hexes of distance from a good one."""

@@ -10,8 +10,8 @@ from typing import Literal
 from engine.bots.battle.bearings import FAR, middle_of, point
 from engine.bots.battle.staff import Staff
 from engine.bots.battle.worth import is_bled, is_tired, weight
-from engine.napoleonic.scenario import Objective
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.scenario import Objective
+from engine.napoleonic.battlefield.units import Unit
 
 # Distances in hexes.
 _THREAT_RANGE = 9

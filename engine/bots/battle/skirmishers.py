@@ -5,11 +5,11 @@ from engine.bots.battle.bearings import FAR
 from engine.bots.battle.missions import Brigade
 from engine.bots.battle.staff import Orders, Staff
 from engine.bots.battle.worth import is_tired
-from engine.napoleonic import detachments
+from engine.napoleonic.battlefield.units import Unit
 from engine.napoleonic.house_rules.skirmishers import adrift_skirmishers, ways_back
 from engine.napoleonic.house_rules.supports import distance_to_nearest, is_adrift, supports_of
-from engine.napoleonic.routes import reach
-from engine.napoleonic.units import Unit
+from engine.napoleonic.marching.routes import reach
+from engine.napoleonic.orders import detachments
 
 # Distances in hexes.
 _SEND_OUT_RANGE = 10

@@ -6,11 +6,12 @@ from typing import Any
 from engine.bots.battle.bearings import Nearest, facing_towards
 from engine.errors import OrderError
 from engine.hexes.grid import CORNERS, OFF_MAP
-from engine.napoleonic import detachments, drill, fire, melee, opportunity_fire
 from engine.napoleonic.battle import Battle
-from engine.napoleonic.knowledge import Intent, Knowledge, why_idle
-from engine.napoleonic.routes import Route, plan_move
-from engine.napoleonic.units import Formation, Kind, Unit
+from engine.napoleonic.battlefield.units import Formation, Kind, Unit
+from engine.napoleonic.combat import fire, melee, opportunity_fire
+from engine.napoleonic.marching.routes import Route, plan_move
+from engine.napoleonic.orders import detachments, drill
+from engine.napoleonic.state.knowledge import Intent, Knowledge, why_idle
 
 Orders = Iterator[str]
 """Each order is played before the next is asked for, and the Staff has then seen what came of it."""

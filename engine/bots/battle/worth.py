@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from engine.bots.battle.staff import Staff
-from engine.napoleonic import fire
-from engine.napoleonic.melee_odds import melee_odds
-from engine.napoleonic.units import Unit, men_in
+from engine.napoleonic.battlefield.units import Unit, men_in
+from engine.napoleonic.combat import fire
+from engine.napoleonic.combat.melee_odds import melee_odds
 
 _WEIGHT_OF_ONE = {"infantry": 1.0, "skirmisher": 0.5, "cavalry": 1.5, "artillery": 60.0}
 _WEIGHT_BY_STATUS = {"good": 1.0, "disordered": 0.7, "routed": 0.1}

@@ -14,7 +14,7 @@ from engine.formats.tiled.document import Chunk, Layer, TiledMap, read_document,
 from engine.formats.tiled.layout import Cell, Layout
 from engine.formats.tiled.shapes import Tracing
 from engine.formats.tiled.tiles import LETTERS, SCENERY, Legend, Meaning, UnnamedTile
-from engine.napoleonic.scenario_format import MOST_HEXES_ACROSS
+from engine.napoleonic.battlefield.scenario_format import MOST_HEXES_ACROSS
 
 _TURNS = 12
 _MOST_CELLS = 8 * MOST_HEXES_ACROSS**2

@@ -10,7 +10,7 @@ from engine.formats.sketch import MOST_NAME_LETTERS, ROAD_KINDS, Sketch
 from engine.formats.tiled.document import Layer, Shape
 from engine.formats.tiled.layout import Layout, Spot, hex_under, length_of, sides_along, steps_along
 from engine.hexes.grid import OFF_MAP
-from engine.napoleonic.scenario_format import HexsideKind
+from engine.napoleonic.battlefield.scenario_format import HexsideKind
 
 _LINES = (*ROAD_KINDS, *get_args(HexsideKind))
 _MOST_HEXES_OF_LINE = 20_000

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from engine.formats.files import Companions, File, FileError
 from engine.formats.tiled.document import Tile, TiledMap, TileSet, read_document
-from engine.napoleonic.figures import TERRAIN_NAMES
-from engine.napoleonic.ground import LEVELS
+from engine.napoleonic.battlefield.figures import TERRAIN_NAMES
+from engine.napoleonic.battlefield.ground import LEVELS
 
 OWN_TILE_SET = files(__package__) / "tile_set"
 LETTERS = {name: letter for letter, name in TERRAIN_NAMES.items()}

@@ -14,7 +14,7 @@ from engine.formats.tiller.muster import ALLIED, FRENCH, Muster, named
 from engine.formats.tiller.order_of_battle import FORMATIONS, Member, read_order_of_battle
 from engine.formats.tiller.scenario_file import Bridge, ScenarioFile, read_scenario_file
 from engine.hexes.grid import OFF_MAP, Grid, opposite
-from engine.napoleonic.figures import Figures
+from engine.napoleonic.battlefield.figures import Figures
 
 _TURN = timedelta(minutes=Figures().minutes_per_turn)
 _MOST_TURNS = 1000

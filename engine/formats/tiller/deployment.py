@@ -9,8 +9,8 @@ from engine.formats.sketch import ROAD_KINDS, Sketch
 from engine.formats.tiller.muster import FRENCH, named
 from engine.formats.tiller.scenario_file import Place
 from engine.hexes.grid import OFF_MAP
-from engine.napoleonic.figures import Figures
-from engine.napoleonic.units import Unit, overcrowding
+from engine.napoleonic.battlefield.figures import Figures
+from engine.napoleonic.battlefield.units import Unit, overcrowding
 
 _FARTHEST_MOVE = 8
 _FIGURES = Figures()

@@ -7,9 +7,9 @@ from engine.formats.report import Report, hex_count
 from engine.formats.sketch import MOST_LINKS, Sketch
 from engine.formats.tiller.lines import Lines
 from engine.hexes.grid import OFF_MAP
-from engine.napoleonic.figures import TERRAIN_NAMES
-from engine.napoleonic.ground import LEVELS
-from engine.napoleonic.scenario_format import MOST_HEXES_ACROSS
+from engine.napoleonic.battlefield.figures import TERRAIN_NAMES
+from engine.napoleonic.battlefield.ground import LEVELS
+from engine.napoleonic.battlefield.scenario_format import MOST_HEXES_ACROSS
 
 _LAYERS = "path road pike rail stream creek hedge wall embankment high-wall gate fort".split()  # noqa: SIM905
 _STAND_INS = {"pike": ("road", "Pikes are roads."), "rail": ("path", "Railways are paths.")}

@@ -10,9 +10,9 @@ from engine.formats.sketch import MOST_NAME_LETTERS
 from engine.formats.tiller.order_of_battle import BOAT, FORMATIONS, LEADER, WAGON, Member
 from engine.formats.tiller.scenario_file import Counter
 from engine.hexes.grid import CORNERS
-from engine.napoleonic.figures import Figures
-from engine.napoleonic.scenario_format import MOST_COUNTERS
-from engine.napoleonic.units import QUALITIES
+from engine.napoleonic.battlefield.figures import Figures
+from engine.napoleonic.battlefield.scenario_format import MOST_COUNTERS
+from engine.napoleonic.battlefield.units import QUALITIES
 
 FRENCH, ALLIED = "french", "allied"
 _KNOWN_NATIONS = (FRENCH, "british", "spanish", "portuguese")

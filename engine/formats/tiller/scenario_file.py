@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.formats.report import Report
 from engine.formats.tiller.lines import Lines, is_number
-from engine.napoleonic.scenario_format import MOST_COUNTERS
+from engine.napoleonic.battlefield.scenario_format import MOST_COUNTERS
 
 _ID = re.compile(r"[0-9]{1,4}(\.[0-9]{1,4})*")
 _SCRIPT_HEADING = re.compile(r"[0-9]{1,6}(\s.*)?")

@@ -4,17 +4,14 @@ Each answer is worked out from one side's `Knowledge`, by the functions that jud
 """
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from engine.errors import NOTATION, OrderError
 from engine.events import Json
 from engine.napoleonic.advice import attacks, cautions, choices, marches, overlays, questions
-from engine.napoleonic.knowledge import Knowledge
-
-if TYPE_CHECKING:
-    from engine.napoleonic.battle import Battle
+from engine.napoleonic.state.knowledge import Knowledge
 
 _QUESTIONS: dict[str, tuple[type, Callable[[Knowledge, Any], Json]]] = {
     "choices": (questions.AboutUnits, choices.choices),
@@ -29,9 +26,7 @@ _QUESTIONS: dict[str, tuple[type, Callable[[Knowledge, Any], Json]]] = {
 }
 
 
-def answer(battle: "Battle", side: str, question: str, details: Mapping[str, Any]) -> Json:
-    if side not in battle.sides:
-        raise OrderError(NOTATION, f"Only a side can ask advice: {' or '.join(battle.sides)}.")
+def answer(known: Knowledge, question: str, details: Mapping[str, Any]) -> Json:
     if question not in _QUESTIONS:
         raise OrderError(NOTATION, f"There is no question '{question[:40]}'. Ask: {', '.join(_QUESTIONS)}.")
     shape, reply = _QUESTIONS[question]
@@ -39,4 +34,4 @@ def answer(battle: "Battle", side: str, question: str, details: Mapping[str, Any
         asked: object = msgspec.convert(details, shape)
     except (msgspec.ValidationError, UnicodeError) as fault:
         raise OrderError(NOTATION, f"The details of '{question}' cannot be read: {fault}.") from None
-    return reply(battle.knowledge(side), asked)
+    return reply(known, asked)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from engine.errors import OrderError
 from engine.events import Json
-from engine.napoleonic import fire, melee
 from engine.napoleonic.advice.moves import moves_of
 from engine.napoleonic.advice.questions import AboutTarget, hex_called, order_for, refusal
-from engine.napoleonic.knowledge import Knowledge
-from engine.napoleonic.legal_orders import is_accepted
-from engine.napoleonic.melee_odds import melee_odds
-from engine.napoleonic.units import Unit, overcrowding
+from engine.napoleonic.battlefield.units import Unit, overcrowding
+from engine.napoleonic.combat import fire, melee
+from engine.napoleonic.combat.melee_odds import melee_odds
+from engine.napoleonic.orders.legal import is_accepted
+from engine.napoleonic.state.knowledge import Knowledge
 
 
 def attacks(known: Knowledge, asked: AboutTarget) -> Json:

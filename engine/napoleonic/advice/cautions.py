@@ -8,12 +8,12 @@ from engine.errors import OrderError
 from engine.events import Json
 from engine.napoleonic.advice.attacks import melee_party
 from engine.napoleonic.advice.questions import AboutOrders, hex_names
+from engine.napoleonic.battlefield.units import Unit, titles
 from engine.napoleonic.house_rules.hooks import Objection
-from engine.napoleonic.knowledge import Intent, Knowledge, why_idle
-from engine.napoleonic.legal_orders import fire_targets
-from engine.napoleonic.notation import parse_order
-from engine.napoleonic.orders import plan
-from engine.napoleonic.units import Unit, titles
+from engine.napoleonic.orders.adjudication import plan
+from engine.napoleonic.orders.legal import fire_targets
+from engine.napoleonic.orders.notation import parse_order
+from engine.napoleonic.state.knowledge import Intent, Knowledge, why_idle
 
 Melees = dict[int, list[Unit]]
 

@@ -7,11 +7,11 @@ from engine.hexes.grid import CORNERS
 from engine.napoleonic.advice.attacks import ways_to_attack
 from engine.napoleonic.advice.moves import Move, moves_of
 from engine.napoleonic.advice.questions import AboutUnits, order_for, refusal
-from engine.napoleonic.drill import cavalry_threatens, forming_cost
-from engine.napoleonic.fire import factors_of
-from engine.napoleonic.knowledge import Knowledge
-from engine.napoleonic.march import turning_cost
-from engine.napoleonic.units import FORMATIONS, Unit, movement_left
+from engine.napoleonic.battlefield.units import FORMATIONS, Unit, movement_left
+from engine.napoleonic.combat.fire import factors_of
+from engine.napoleonic.marching.march import turning_cost
+from engine.napoleonic.orders.drill import cavalry_threatens, forming_cost
+from engine.napoleonic.state.knowledge import Knowledge
 
 
 def choices(known: Knowledge, asked: AboutUnits) -> Json:

@@ -10,10 +10,10 @@ from engine.events import Json
 from engine.hexes.grid import OFF_MAP
 from engine.napoleonic.advice.moves import Move, moves_of
 from engine.napoleonic.advice.questions import AboutMarch, hex_called, order_for, refusal
-from engine.napoleonic.drill import forming_cost
-from engine.napoleonic.ground import Ground
-from engine.napoleonic.knowledge import Knowledge
-from engine.napoleonic.units import Formation, Gait, Unit
+from engine.napoleonic.battlefield.ground import Ground
+from engine.napoleonic.battlefield.units import Formation, Gait, Unit
+from engine.napoleonic.orders.drill import forming_cost
+from engine.napoleonic.state.knowledge import Knowledge
 
 Stack = tuple[Unit, ...]
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from engine.errors import OrderError
 from engine.napoleonic.advice.questions import order_for
-from engine.napoleonic.ground import Step
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.march import March, require_mobile
-from engine.napoleonic.routes import reach
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.marching.march import March, require_mobile
+from engine.napoleonic.marching.routes import reach
+from engine.napoleonic.state.knowledge import Intent, Knowledge
 
 
 class Move(NamedTuple):

@@ -2,17 +2,16 @@
 
 from engine.events import Json
 from engine.hexes.grid import OFF_MAP, hexes_in
-from engine.napoleonic import fire
 from engine.napoleonic.advice.cautions import possible_melees
 from engine.napoleonic.advice.questions import AboutHexes, AboutNothing, AboutUnits, hex_called, hex_names
-from engine.napoleonic.army import Army
-from engine.napoleonic.command import command_range, superior_of
-from engine.napoleonic.house_rules.hooks import standing_of
+from engine.napoleonic.battlefield.army import Army
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.combat import fire
+from engine.napoleonic.forces.command import command_range, superior_of
+from engine.napoleonic.house_rules.hooks import OFF, standing_of
 from engine.napoleonic.house_rules.skirmishers import adrift_skirmishers
 from engine.napoleonic.house_rules.supports import supports_of
-from engine.napoleonic.knowledge import Knowledge, controllers
-from engine.napoleonic.terms import OFF
-from engine.napoleonic.units import Unit
+from engine.napoleonic.state.knowledge import Knowledge, controllers
 
 
 def sight(known: Knowledge, asked: AboutHexes) -> Json:

@@ -8,10 +8,10 @@ from msgspec import Meta, Struct, field
 from engine.errors import NOTATION, OrderError
 from engine.events import Json
 from engine.hexes.grid import OFF_MAP
-from engine.napoleonic.knowledge import Knowledge
-from engine.napoleonic.notation import parse_order
-from engine.napoleonic.orders import refusal_of
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.orders.adjudication import refusal_of
+from engine.napoleonic.orders.notation import parse_order
+from engine.napoleonic.state.knowledge import Knowledge
 from engine.submissions import MOST_ORDERS
 
 Names = Annotated[list[str], Meta(max_length=MOST_ORDERS)]

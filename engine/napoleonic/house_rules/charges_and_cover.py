@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from engine.events import Json
-from engine.napoleonic.ground import Step
-from engine.napoleonic.house_rules.hooks import HouseRule, Objection, standing_of
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.terms import ENFORCE
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.house_rules.hooks import ENFORCE, HouseRule, Objection, standing_of, standing_term
+from engine.napoleonic.state.knowledge import Intent, Knowledge
+from engine.terms import Choice, Term
 
 _STOPS_A_CHARGE = ("wall", "high-wall", "gate", "fort")
+_COVERED = ("village", "forest", "marsh", "chateau", "orchard", "building", "rough")
 
 
 class SpentCharges(Struct, frozen=True, omit_defaults=True):
@@ -21,6 +22,23 @@ class SpentCharges(Struct, frozen=True, omit_defaults=True):
 
 class ChargesAndCover(HouseRule[SpentCharges]):
     number = "C.1"
+    terms = (
+        standing_term(
+            "C.1",
+            "No charge into cover",
+            "A charge starts in the open, and may end in one covered hex.",
+            default=ENFORCE,
+        ),
+        Term(
+            key="covered",
+            title="Covered terrain",
+            rule="C.1",
+            meaning="The ground that shelters skirmishers and stops a charge. All other ground is open.",
+            kind="some-of",
+            choices=tuple(Choice(name, name.capitalize()) for name in (*_COVERED, "field")),
+            default=_COVERED,
+        ),
+    )
     objects_to = frozenset({"charge", "move", "melee"})
     state_type = SpentCharges
 

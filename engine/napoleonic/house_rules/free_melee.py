@@ -1,6 +1,7 @@
 """M.2: melees that may be fought at any time."""
 
-from engine.napoleonic.knowledge import Knowledge
+from engine.napoleonic.house_rules.hooks import HouseRule
+from engine.napoleonic.state.knowledge import Knowledge
 
 FEW_SKIRMISHERS = 100
 
@@ -12,3 +13,10 @@ def is_free(known: Knowledge, target: int) -> bool:
         all(enemy.kind in ("wagon", "leader", "skirmisher") for enemy in stack)
         and sum(enemy.strength for enemy in stack if enemy.kind == "skirmisher") < FEW_SKIRMISHERS
     )
+
+
+class FreeMelee(HouseRule[None]):
+    number = "M.2"
+
+    def frees_melee(self, known: Knowledge, target: int) -> bool:
+        return is_free(known, target)

@@ -8,12 +8,29 @@ from msgspec import Struct
 
 from engine.errors import OrderError
 from engine.events import Json
-from engine.napoleonic.ground import Step
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.terms import ENFORCE, OFF
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.state.knowledge import Intent, Knowledge
+from engine.terms import Choice, Term
 
 StateT = TypeVar("StateT")
+
+ENFORCE, FLAG, OFF = "enforce", "flag", "off"
+
+_STANDINGS = (
+    Choice(ENFORCE, "Enforce", "An order that breaks the rule is refused."),
+    Choice(FLAG, "Flag", "The order is played, and the breach is recorded for the referee."),
+    Choice(OFF, "Off", "The rule does not apply."),
+)
+
+
+def standing_term(rule: str, title: str, meaning: str, *, default: str = OFF, may_flag: bool = True) -> Term:
+    """The players' choice to enforce, flag or ignore a rule.
+
+    A new rule stays off by default: games, agreements and records older than it take the default.
+    """
+    choices = tuple(choice for choice in _STANDINGS if may_flag or choice.value != FLAG)
+    return Term(key=rule, title=title, rule=rule, meaning=meaning, choices=choices, default=default)
 
 
 class Objection(Struct, frozen=True):
@@ -39,6 +56,8 @@ class HouseRule(Generic[StateT]):
     """A rule sees only one side's knowledge. Each side has its own state, kept even while the rule is off."""
 
     number: ClassVar[str]
+    terms: ClassVar[tuple[Term, ...]] = ()
+    """What the players may agree about it. The agreement pages are built from these."""
     objects_to: ClassVar[frozenset[str]] = frozenset()
     """The verbs of the orders that `objections` is asked about."""
     state_type: ClassVar[Any] = None
@@ -84,6 +103,10 @@ class HouseRule(Generic[StateT]):
         """Whether a melee against this hex ends a charge, won or lost."""
         return False
 
+    def frees_melee(self, known: Knowledge, target: int) -> bool:
+        """Whether a melee against this hex is too slight to disorder formed troops, or count in a charge."""
+        return False
+
     def spares_cornered(self, known: Knowledge) -> bool:
         """Whether a beaten defender with no retreat stays where it is."""
         return False
@@ -104,6 +127,9 @@ class HouseRules:
 
     def __init__(self, *rules: HouseRule[Any]) -> None:
         self.rules = rules
+        terms = [term for rule in rules for term in rule.terms]
+        self.terms = sorted(terms, key=lambda term: (term.default is not None, term.rule))
+        """Those that the players must choose, and then the rest by their rule's number."""
         self._keepers = [rule for rule in rules if rule.state_type]
         verbs = {verb for rule in rules for verb in rule.objects_to}
         self._by_verb = {verb: [rule for rule in rules if verb in rule.objects_to] for verb in verbs}
@@ -158,6 +184,9 @@ class HouseRules:
 
     def ends_charge(self, known: Knowledge, target: int) -> bool:
         return any(rule.ends_charge(known, target) for rule in self.rules)
+
+    def frees_melee(self, known: Knowledge, target: int) -> bool:
+        return any(rule.frees_melee(known, target) for rule in self.rules)
 
     def spares_cornered(self, known: Knowledge) -> bool:
         return any(rule.spares_cornered(known) for rule in self.rules)

@@ -7,15 +7,39 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.events import Json
-from engine.napoleonic.dispatches import Dispatches
+from engine.napoleonic.battlefield.units import Unit, titles
 from engine.napoleonic.house_rules.free_melee import is_free
 from engine.napoleonic.house_rules.hooks import HouseRule, Objection
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.situation import Ledger, Situation
-from engine.napoleonic.units import Unit, titles
+from engine.napoleonic.state.dispatches import Dispatches
+from engine.napoleonic.state.knowledge import Intent, Knowledge
+from engine.napoleonic.state.situation import Ledger, Situation
+from engine.terms import Choice, Term
 
 EARLY_MELEES = 2
 """How many of a charge's melees belong in the phase."""
+
+_EARLY_TERM = Term(
+    key="early_charge_melees",
+    title="A charge's first two melees",
+    rule="M.3",
+    meaning="Where they stand among the other melees of the phase.",
+    choices=(
+        Choice("any-order", "In any order", "They may come anywhere in the phase."),
+        Choice("first", "Cavalry first", "They must come before the melees of units that are not charging."),
+    ),
+    default="any-order",
+)
+_LATE_TERM = Term(
+    key="late_charge_melees",
+    title="A charge's last two melees",
+    rule="M.3",
+    meaning="Whether they may wait until other units have moved and fired.",
+    choices=(
+        Choice("any-time", "At any time", "They may follow other units' moves and fire."),
+        Choice("before-moving", "Before moving on", "They must follow the other melees directly."),
+    ),
+    default="any-time",
+)
 
 _DEEDS = {
     "move": "moved",
@@ -80,6 +104,7 @@ def is_exempt(known: Knowledge, intent: Intent) -> bool:
 
 class MeleePhase(HouseRule[Phase]):
     number = "M.1"
+    terms = (_EARLY_TERM, _LATE_TERM)
     objects_to = frozenset({"melee", "charge"})
     state_type = Phase
 

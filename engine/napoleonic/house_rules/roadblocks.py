@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from engine.napoleonic.fog import FEW_HORSEMEN
-from engine.napoleonic.ground import Step
-from engine.napoleonic.house_rules.hooks import HouseRule
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.terms import OFF
-from engine.napoleonic.units import Unit, men_in
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit, men_in
+from engine.napoleonic.house_rules.hooks import ENFORCE, OFF, HouseRule, standing_term
+from engine.napoleonic.state.fog import FEW_HORSEMEN
+from engine.napoleonic.state.knowledge import Intent, Knowledge
 
 
 class PushedAside(Struct, frozen=True, omit_defaults=True):
@@ -19,6 +18,15 @@ class PushedAside(Struct, frozen=True, omit_defaults=True):
 
 class Roadblocks(HouseRule[PushedAside]):
     number = "C.2"
+    terms = (
+        standing_term(
+            "C.2",
+            "No roadblocks of a few horsemen",
+            f"Fewer than {FEW_HORSEMEN} cavalry in cover give way to a larger unit on the road.",
+            default=ENFORCE,
+            may_flag=False,
+        ),
+    )
     state_type = PushedAside
 
     def gives_way(self, known: Knowledge, movers: Sequence[Unit], step: Step, enemy: Unit) -> bool:

@@ -2,6 +2,7 @@
 
 from engine.napoleonic.house_rules.charges_and_cover import ChargesAndCover
 from engine.napoleonic.house_rules.elimination import NoMeleeElimination
+from engine.napoleonic.house_rules.free_melee import FreeMelee
 from engine.napoleonic.house_rules.hooks import HouseRules
 from engine.napoleonic.house_rules.melee_phase import MeleePhase
 from engine.napoleonic.house_rules.roadblocks import Roadblocks
@@ -13,6 +14,7 @@ HOUSE_RULES = HouseRules(
     NoMeleeElimination(),
     ChargesAndCover(),
     MeleePhase(),
+    FreeMelee(),
     SkirmisherTether(),
     SkirmisherAttacks(),
     Roadblocks(),

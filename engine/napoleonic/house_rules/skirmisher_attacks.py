@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 
-from engine.napoleonic.house_rules.hooks import HouseRule, Objection
-from engine.napoleonic.knowledge import Intent, Knowledge
+from engine.napoleonic.house_rules.hooks import ENFORCE, HouseRule, Objection, standing_term
+from engine.napoleonic.state.knowledge import Intent, Knowledge
 
 
 class SkirmisherAttacks(HouseRule[None]):
     number = "S.3"
+    terms = (
+        standing_term(
+            "S.3",
+            "Skirmishers' attacks",
+            "Alone, they may not attack formed troops who outnumber them.",
+            default=ENFORCE,
+        ),
+    )
     objects_to = frozenset({"melee"})
 
     def objections(self, known: Knowledge, intent: Intent) -> Iterator[Objection]:

@@ -6,7 +6,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.events import Json
-from engine.napoleonic.house_rules.hooks import HouseRule, Objection, standing_of
+from engine.napoleonic.battlefield.units import Unit, listed
+from engine.napoleonic.house_rules.hooks import (
+    ENFORCE,
+    FLAG,
+    OFF,
+    HouseRule,
+    Objection,
+    standing_of,
+    standing_term,
+)
 from engine.napoleonic.house_rules.supports import (
     distance_to_nearest,
     is_adrift,
@@ -14,10 +23,9 @@ from engine.napoleonic.house_rules.supports import (
     supports_of,
     tether_working,
 )
-from engine.napoleonic.knowledge import Intent, Knowledge
-from engine.napoleonic.routes import reach
-from engine.napoleonic.terms import ENFORCE, FLAG, OFF
-from engine.napoleonic.units import Unit, listed
+from engine.napoleonic.marching.routes import reach
+from engine.napoleonic.state.knowledge import Intent, Knowledge
+from engine.terms import Term
 
 
 class Pickets(Struct, frozen=True, omit_defaults=True):
@@ -57,8 +65,28 @@ def ways_back(known: Knowledge, skirmisher: Unit) -> list[int]:
     ]
 
 
+def _hexes(key: str, title: str, meaning: str, default: int) -> Term:
+    return Term(key=key, title=title, rule="S.1", meaning=meaning, kind="number", highest=60, default=default)
+
+
 class SkirmisherTether(HouseRule[Pickets]):
     number = "S.1"
+    terms = (
+        standing_term(
+            "S.1",
+            "Skirmishers stay near their brigade",
+            "In the open and in sight of the enemy, they keep close.",
+            default=ENFORCE,
+        ),
+        _hexes("skirmisher_range", "Skirmishers' tether", "How many hexes they may stray from a support.", 3),
+        _hexes("skirmisher_alert_range", "Alert range", "How near, in hexes, a watching enemy must be.", 20),
+        standing_term(
+            "S.4",
+            "Pickets",
+            "Skirmishers who start far out advance to cover in one move, or not at all.",
+            default=ENFORCE,
+        ),
+    )
     objects_to = frozenset({"move", "end"})
     state_type = Pickets
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from engine.events import Json
 from engine.hexes.grid import hexes_in
-from engine.napoleonic.knowledge import Knowledge
-from engine.napoleonic.units import Unit
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.state.knowledge import Knowledge
 
 _SUPPORTING_KINDS = frozenset({"infantry", "cavalry", "artillery"})
 

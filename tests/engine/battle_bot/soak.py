@@ -7,8 +7,8 @@ from itertools import product
 import engine
 from engine.bots import LEVELS, make_bot
 from engine.bots.battle.random_player import RandomPlayer
+from engine.napoleonic.battlefield.units import overcrowding
 from engine.napoleonic.terms import TERMS
-from engine.napoleonic.units import overcrowding
 
 MELEE_RULES = ("embedded", "no-elimination", "both")
 PAIRINGS = tuple(product(("computer", "random"), repeat=2))

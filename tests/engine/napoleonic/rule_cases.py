@@ -9,7 +9,7 @@ import pytest
 import engine
 from engine.dice import Dice
 from engine.events import apply_changes, events_for
-from engine.napoleonic.figures import TERRAIN_NAMES
+from engine.napoleonic.battlefield.figures import TERRAIN_NAMES
 
 WIDTH, HEIGHT = 40, 12
 SIDES = ("french", "allied")

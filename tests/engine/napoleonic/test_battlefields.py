@@ -2,7 +2,7 @@ import pytest
 
 import engine
 from engine.bots.battle.bearings import FAR, approach_to
-from engine.napoleonic.command import superior_of
+from engine.napoleonic.forces.command import superior_of
 
 # Men present, as in docs/battlefields.md. Waterloo's Allies are those who came into action.
 HISTORICAL = {

@@ -8,7 +8,7 @@ import pytest
 
 import engine
 from engine.events import apply_changes, events_for
-from engine.napoleonic.units import overcrowding
+from engine.napoleonic.battlefield.units import overcrowding
 from engine.verify import verify_record
 from tests.engine.napoleonic.random_play import SIDES, attempt, play_out, skirmish, wild_order
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from engine.events import events_for
 from engine.hexes.grid import hexes_in
-from engine.napoleonic.arrivals import has_place
-from engine.napoleonic.fog import rounded
+from engine.napoleonic.forces.arrivals import has_place
+from engine.napoleonic.state.fog import rounded
 from tests.engine.napoleonic.random_play import SIDES, attempt, play_out, skirmish, wild_order
 
 each_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("STRUGGLE_SEEDS", "3"))))

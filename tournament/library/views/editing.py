@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from engine.events import Json
-from engine.napoleonic.figures import TERRAIN_NAMES, Figures
-from engine.napoleonic.scenario_format import HexsideKind, Quality
-from engine.napoleonic.units import FORMATIONS, TYPES, Kind
+from engine.napoleonic.battlefield.figures import TERRAIN_NAMES, Figures
+from engine.napoleonic.battlefield.scenario_format import HexsideKind, Quality
+from engine.napoleonic.battlefield.units import FORMATIONS, TYPES, Kind
 from tournament.accounts.access import signed_in
 from tournament.library import services
 from tournament.library.faults import faults_of

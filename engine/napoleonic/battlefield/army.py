@@ -1,0 +1,106 @@
+"""One side's units, or what the other side knows of them, indexed by hex and by brigade."""
+
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+from engine.napoleonic.battlefield.units import Unit
+
+Changes = dict[str, Unit | None]
+"""Units as they were before they changed; None for one that was not there."""
+
+_by_id = attrgetter("id")
+
+
+class Army:
+    __slots__ = ("battery_hexes", "brigades", "changes", "occupied", "stacks", "units")
+
+    def __init__(self, units: Iterable[Unit] = ()) -> None:
+        self.units: dict[str, Unit] = {}
+        self.stacks: dict[int, tuple[Unit, ...]] = {}
+        self.brigades: dict[tuple[str, str], tuple[str, ...]] = {}
+        self.occupied = 0
+        self.battery_hexes = 0
+        """The mask of hexes with unlimbered guns."""
+        self.changes: Changes = {}
+        for unit in units:
+            self.put(unit)
+        self.changes = {}
+
+    def __iter__(self) -> Iterator[Unit]:
+        return iter(self.units.values())
+
+    def at(self, hex_: int) -> tuple[Unit, ...]:
+        return self.stacks.get(hex_, ())
+
+    def find(self, name: str) -> Unit | None:
+        """The unit with this id, in any letter case."""
+        if found := self.units.get(name) or self.units.get(name.upper()):
+            return found
+        name = name.casefold()
+        return next((unit for unit in self if unit.id.casefold() == name), None)
+
+    def brigade_of(self, unit: Unit) -> list[Unit]:
+        return [self.units[each] for each in self.brigades.get((unit.division, unit.brigade), ())]
+
+    def division_of(self, unit: Unit) -> list[Unit]:
+        brigades = sorted(key for key in self.brigades if key[0] == unit.division)
+        return [self.units[each] for key in brigades for each in self.brigades[key]]
+
+    def put(self, unit: Unit) -> None:
+        """Add a unit, or replace the one with its id."""
+        old = self.units.get(unit.id)
+        self.changes.setdefault(unit.id, old)
+        self.units[unit.id] = unit
+        if old is None:
+            brigade = unit.division, unit.brigade
+            self.brigades[brigade] = tuple(sorted((*self.brigades.get(brigade, ()), unit.id)))
+        elif old.at == unit.at and old.formation == unit.formation:
+            stack = self.stacks[unit.at]
+            self.stacks[unit.at] = (
+                (unit,) if len(stack) == 1 else tuple([unit if each is old else each for each in stack])
+            )
+            return
+        else:
+            self._lift(old)
+        if others := self.stacks.get(unit.at):
+            self.stacks[unit.at] = tuple(sorted((*others, unit), key=_by_id))
+        else:
+            self.stacks[unit.at] = (unit,)
+            self.occupied |= 1 << unit.at
+        if unit.formation == "unlimbered":
+            self.battery_hexes |= 1 << unit.at
+
+    def remove(self, unit_id: str) -> None:
+        old = self.units.pop(unit_id)
+        self.changes.setdefault(unit_id, old)
+        brigade = old.division, old.brigade
+        self.brigades[brigade] = tuple(each for each in self.brigades[brigade] if each != unit_id)
+        self._lift(old)
+
+    def revert(self, changes: Changes) -> None:
+        for unit_id, old in changes.items():
+            if old is not None:
+                self.put(old)
+            elif unit_id in self.units:
+                self.remove(unit_id)
+
+    def take_changes(self) -> Changes:
+        """What has changed since the last call."""
+        changes, self.changes = self.changes, {}
+        return changes
+
+    def copy(self) -> "Army":
+        other = Army()
+        other.units, other.stacks, other.brigades = dict(self.units), dict(self.stacks), dict(self.brigades)
+        other.occupied, other.battery_hexes = self.occupied, self.battery_hexes
+        return other
+
+    def _lift(self, unit: Unit) -> None:
+        stack = self.stacks.pop(unit.at)
+        others = () if len(stack) == 1 else tuple([each for each in stack if each is not unit])
+        if others:
+            self.stacks[unit.at] = others
+        else:
+            self.occupied ^= 1 << unit.at
+        if unit.formation == "unlimbered" and not any(each.formation == "unlimbered" for each in others):
+            self.battery_hexes ^= 1 << unit.at

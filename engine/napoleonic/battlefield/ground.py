@@ -1,0 +1,185 @@
+"""Chapter 1: the map, what it costs to cross, and how it protects. Games on one map share one Ground."""
+
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import NamedTuple, get_args
+
+from engine.errors import SetupError
+from engine.hexes.grid import OFF_MAP, Grid, opposite
+from engine.hexes.memo import Memo
+from engine.hexes.sight import Sight
+from engine.napoleonic.battlefield.figures import TERRAIN_NAMES, Figures, Going
+from engine.napoleonic.battlefield.scenario_format import MOST_HEXES_ACROSS, MapSpec
+from engine.napoleonic.battlefield.units import Gait
+
+LEVELS = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+_MOST_REMEMBERED_STEPS = 20_000
+_FARTHEST_ROAD_MINDED = 7
+
+
+class Step(NamedTuple):
+    start: int
+    end: int
+    direction: int
+    cost: int
+    by_road: bool
+    """A road or path crosses this hexside, whether or not the unit gains by it."""
+
+
+class Ground:
+    def __init__(self, spec: MapSpec, figures: Figures) -> None:
+        self.spec, self.figures = spec, figures
+        self.grid = _grid_for(spec.terrain)
+        self.terrain = self._read_layer("terrain", spec.terrain, "".join(TERRAIN_NAMES))
+        heights = self._read_layer("heights", spec.heights, LEVELS) if spec.heights else "0" * self.grid.size
+        self.levels = [LEVELS.index(letter) for letter in heights]
+        self._going = {letter: figures.terrain[name] for letter, name in TERRAIN_NAMES.items()}
+        self._road_costs: dict[tuple[int, int], int] = {}
+        self._hexsides: dict[tuple[int, int], tuple[str, ...]] = {}
+        self._lay_roads_and_hexsides()
+        self.road_hexes = frozenset(hex_ for hex_, _ in self._road_costs)
+        self.steps: dict[Gait, Memo[dict[int, Step]]] = {
+            gait: Memo(partial(self._steps_from, gait), _MOST_REMEMBERED_STEPS) for gait in get_args(Gait)
+        }
+        """For each gait and hex, the steps that can be taken from it, by the hex that they enter."""
+        self.musket_range = max(len(figures.weapons["musket"]), len(figures.weapons["rifle"]))
+        self.about_musket_range = self.grid.box_around(self.musket_range)
+
+    @cached_property
+    def sight(self) -> Sight:
+        """4.1"""
+        floors = [level * self.spec.metres_per_level for level in self.levels]
+        eyes = [floor + self.figures.eye_metres for floor in floors]
+        tops = [
+            floor + self._going[letter].metres for floor, letter in zip(floors, self.terrain, strict=True)
+        ]
+        return Sight(self.grid, eyes, tops, self.spec.sight)
+
+    @cached_property
+    def hexes_to_road(self) -> list[int]:
+        """How far each hex is from a road, or a lower bound where that is far. Routes aim by it."""
+        distances = [_FARTHEST_ROAD_MINDED] * self.grid.size
+        ring = set(self.road_hexes)
+        for distance in range(_FARTHEST_ROAD_MINDED):
+            for hex_ in ring:
+                distances[hex_] = distance
+            around = {near for hex_ in ring for near in self.grid.neighbours[hex_]} - {OFF_MAP}
+            ring = {near for near in around if distances[near] == _FARTHEST_ROAD_MINDED}
+        return distances
+
+    @cached_property
+    def cheapest_steps(self) -> dict[Gait, tuple[int, int]]:
+        """For each gait, the least that any step on this map can cost, and any step off the road."""
+        cheapest = {}
+        for gait in self.steps:
+            costs = [self._entry_cost(gait, letter) for letter in set(self.terrain)]
+            off_road = min((cost for cost in costs if cost), default=1)
+            roads = () if gait == "line" else set(self._road_costs.values())
+            cheapest[gait] = min([off_road, *roads]), off_road
+        return cheapest
+
+    def locate(self, name: str, what: str) -> int:
+        """The hex that a scenario names, or a SetupError that says where `what` went wrong."""
+        if (found := self.grid.find(name)) == OFF_MAP:
+            raise SetupError("1.2", f"{what} is at '{name}', which is no hex of this map: {self.extent}.")
+        return found
+
+    @property
+    def extent(self) -> str:
+        return f"hexes run from 0,0 to {self.grid.name(self.grid.size - 1)}"
+
+    def terrain_name(self, hex_: int) -> str:
+        return TERRAIN_NAMES[self.terrain[hex_]]
+
+    def can_stand(self, gait: Gait, hex_: int) -> bool:
+        return self._entry_cost(gait, self.terrain[hex_]) is not None or hex_ in self.road_hexes
+
+    def hexsides(self, hex_: int, direction: int) -> tuple[str, ...]:
+        return self._hexsides.get((hex_, direction), ())
+
+    def is_barrier(self, hex_: int, direction: int) -> bool:
+        """An impassable hexside that no road bridges."""
+        kinds = self._hexsides.get((hex_, direction))
+        if not kinds or (hex_, direction) in self._road_costs:
+            return False
+        return any(self.figures.hexsides[kind].column is None for kind in kinds)
+
+    def protection(self, hex_: int, direction: int) -> int:
+        """The percentage that shields a hex from fire or attack that comes in across that hexside."""
+        outside = self.grid.neighbours[hex_][direction]
+        climb = 0 if outside == OFF_MAP else max(0, self.levels[hex_] - self.levels[outside])
+        hexsides = sum(self.figures.hexsides[kind].protection for kind in self.hexsides(hex_, direction))
+        return self._going[self.terrain[hex_]].protection + hexsides + climb * self.figures.uphill.protection
+
+    def _entry_cost(self, gait: Gait, letter: str) -> int | None:
+        if gait == "leader" and letter == "c":
+            return self.figures.leader_chateau_cost
+        return _cost_for(gait, self._going[letter])
+
+    def _steps_from(self, gait: Gait, start: int) -> dict[int, Step]:
+        steps = {}
+        for direction, end in enumerate(self.grid.neighbours[start]):
+            if end == OFF_MAP:
+                continue
+            road = self._road_costs.get((start, direction))
+            if road and gait != "line":
+                costs: list[int | None] = [road]
+            else:
+                costs = [self._entry_cost(gait, self.terrain[end])]
+                costs += [_cost_for(gait, self.figures.hexsides[k]) for k in self.hexsides(start, direction)]
+            costs += [_cost_for(gait, self.figures.uphill)] * (self.levels[end] - self.levels[start])
+            if None not in costs:
+                steps[end] = Step(start, end, direction, sum(filter(None, costs)), road is not None)
+        return steps
+
+    def _read_layer(self, key: str, rows: list[str], letters: str) -> str:
+        if len(rows) != self.grid.height:
+            raise SetupError("1.2", f"map.{key} has {len(rows)} rows, and the map {self.grid.height}.")
+        for y, row in enumerate(rows):
+            if len(row) != self.grid.width:
+                raise SetupError(
+                    "1.2", f"Row {y} of map.{key} has {len(row)} hexes, and the first row {self.grid.width}."
+                )
+            if unknown := set(row) - set(letters):
+                x = min(map(row.index, unknown))
+                raise SetupError("1.3", f"map.{key} has {row[x]!r} at {x},{y}. Use one of: {letters}")
+        return "".join(rows)
+
+    def _lay_roads_and_hexsides(self) -> None:
+        for number, road in enumerate(self.spec.roads, 1):
+            cost = self.figures.road_cost if road.kind == "road" else self.figures.path_cost
+            for name in road.hexes:
+                self.locate(name, f"A hex of road {number}")
+            for pair in pairwise(road.hexes):
+                for side in self._both_sides(pair, f"road {number}"):
+                    self._road_costs[side] = min(cost, self._road_costs.get(side, cost))
+        for number, hexside in enumerate(self.spec.hexsides, 1):
+            for side in self._both_sides(hexside.between, f"hexside {number} ({hexside.kind})"):
+                self._hexsides[side] = tuple(sorted({*self._hexsides.get(side, ()), hexside.kind}))
+        for label in self.spec.labels:
+            self.locate(label.at, f"The label '{label.text}'")
+
+    def _both_sides(self, names: tuple[str, str], what: str) -> list[tuple[int, int]]:
+        start, end = (self.locate(name, f"A hex of {what}") for name in names)
+        direction = self.grid.direction(start, end)
+        if direction is None:
+            raise SetupError("1.2", f"{names[0]} and {names[1]}, in {what}, are not neighbours.")
+        return [(start, direction), (end, opposite(direction))]
+
+
+def _cost_for(gait: Gait, going: Going) -> int | None:
+    cost: int | None = getattr(going, "cavalry" if gait == "leader" else gait)
+    return cost
+
+
+def _grid_for(rows: list[str]) -> Grid:
+    if not rows or not rows[0]:
+        raise SetupError(
+            "1.2", "map.terrain is empty. Give a string for each row, and a letter for each hex."
+        )
+    width, height = len(rows[0]), len(rows)
+    if max(width, height) > MOST_HEXES_ACROSS:
+        most = MOST_HEXES_ACROSS
+        raise SetupError("1.2", f"The map is {width} by {height} hexes, and the limit is {most} by {most}.")
+    return Grid(width, height)

@@ -1,0 +1,285 @@
+"""A battle's set-up, checked and made ready for play. Games of one scenario share one Scenario."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from engine.errors import SETUP, SetupError
+from engine.events import EVERYONE, REFEREE, SPECTATOR, Json
+from engine.hexes.grid import CORNERS, OFF_MAP
+from engine.napoleonic.battlefield.army import Army
+from engine.napoleonic.battlefield.figures import Figures, figures_with
+from engine.napoleonic.battlefield.ground import Ground
+from engine.napoleonic.battlefield.scenario_format import (
+    MOST_COUNTERS,
+    ArmySpec,
+    MapSpec,
+    ScenarioSpec,
+    UnitSpec,
+)
+from engine.napoleonic.battlefield.units import FOOT_KINDS, FORMATIONS, QUALITIES, TYPES, Unit, overcrowding
+
+_ID = re.compile(r"[\w.-]{1,40}")
+_SIDE = re.compile(r"\w[\w -]{0,29}")
+_DETACHMENT_ID = re.compile(r"(.+)-\d+")
+# These name viewers, or actors in the record.
+_RESERVED_NAMES = (REFEREE, SPECTATOR, EVERYONE, "clock", "engine", "players")
+_PARENT_KINDS = {"skirmisher": "infantry", "cavalry": "cavalry"}
+
+
+class Objective(NamedTuple):
+    at: int
+    points: int
+    name: str
+    owner: int
+
+
+class Reinforcement(NamedTuple):
+    turn: int
+    at: int
+    chance: int
+    units: tuple[Unit, ...]
+
+
+def scenario_for(setup: Json) -> "Scenario":
+    """Raises SetupError, with the cause, for a set-up that cannot be played."""
+    return _scenario_in(msgspec.json.encode({key: setup[key] for key in setup if key != "rules"}))
+
+
+@lru_cache(maxsize=16)
+def _scenario_in(encoded: bytes) -> "Scenario":
+    try:
+        spec = msgspec.json.decode(encoded, type=ScenarioSpec)
+        figures = figures_with(spec.figures)
+    except (msgspec.ValidationError, ValueError) as fault:
+        raise SetupError(SETUP, _in_plain_words(str(fault), msgspec.json.decode(encoded))) from None
+    return Scenario(spec, _ground_in(msgspec.json.encode((spec.map, figures))))
+
+
+@lru_cache(maxsize=8)
+def _ground_in(encoded: bytes) -> Ground:
+    return Ground(*msgspec.json.decode(encoded, type=tuple[MapSpec, Figures]))
+
+
+def _in_plain_words(fault: str, setup: Json) -> str:
+    """Name the place of a fault as the file's author knows it, with the unit's id where it has one."""
+    cause, _, path = fault.partition(" - at `$.")
+    for technical, plain in (
+        ("Object missing required field", "it needs the key"),
+        ("Object contains unknown field", "it has the unknown key"),
+        ("Invalid enum value", "the rules have no such thing as"),
+    ):
+        cause = cause.replace(technical, plain)
+    place = re.sub(r"\[(\d+)]", lambda found: f" no. {int(found[1]) + 1}", path.rstrip("`"))
+    if found := re.match(r"units\[(\d+)]", path):
+        unit = setup["units"][int(found[1])]
+        place += f" (id {unit['id']})" if isinstance(unit, dict) and "id" in unit else ""
+    return f"The scenario cannot be read{f' at {place}' if place else ''}: {cause}.".replace("`", "'")
+
+
+class Scenario:
+    def __init__(self, spec: ScenarioSpec, ground: Ground) -> None:
+        self.spec, self.ground, self.figures = spec, ground, ground.figures
+        self.sides = _checked_sides(spec.sides)
+        for side in spec.armies:
+            self._side_number(side, "A table under 'armies'")
+        self.army_specs = [spec.armies.get(side, ArmySpec()) for side in self.sides]
+        specs = [*spec.units, *(unit for group in spec.reinforcements for unit in group.units)]
+        if len(specs) > MOST_COUNTERS:
+            raise SetupError(SETUP, f"There are {len(specs):,} counters, and the limit is {MOST_COUNTERS:,}.")
+        self._specs_by_id = _by_unique_id(specs)
+        self._divisions = _only_parents((unit.side, unit.brigade, unit.division) for unit in specs)
+        self._corps = _only_parents((unit.side, unit.division, unit.corps) for unit in specs)
+        self.units = [self._unit(unit, self._starting_hex(unit)) for unit in spec.units]
+        self.armies = [Army(unit for unit in self.units if unit.side == side) for side in (0, 1)]
+        self._check_stacks()
+        self.reinforcements = list(self._reinforcements())
+        self.objectives = list(self._objectives())
+        self.objective_numbers = {each.at: number for number, each in enumerate(self.objectives)}
+        if len(self.objective_numbers) < len(self.objectives):
+            raise SetupError("9.2", "Two objectives share a hex. Make them one, with their points added.")
+        self.thresholds = self._thresholds()
+        self._known_to: dict[int, Scenario] = {}
+
+    @cached_property
+    def as_setup(self) -> Json:
+        return msgspec.json.decode(msgspec.json.encode(self.spec), type=Json)
+
+    def coming_units(self, side: int) -> list[Unit]:
+        return [unit for group in self.reinforcements for unit in group.units if unit.side == side]
+
+    def gun_ammunition(self, side: int) -> int:
+        if (given := self.army_specs[side].gun_ammunition) is not None:
+            return given
+        batteries = sum(unit.kind == "artillery" for unit in (*self.armies[side], *self.coming_units(side)))
+        return batteries * self.figures.shots_per_battery
+
+    def known_to(self, side: int) -> "Scenario":
+        """This scenario without the other side's units, reinforcements, briefing and ammunition."""
+        if side not in self._known_to:
+            own, other = self.sides[side], self.sides[1 - side]
+            spec = replace(
+                self.spec,
+                units=[unit for unit in self.spec.units if unit.side == own],
+                reinforcements=[group for group in self.spec.reinforcements if group.units[0].side == own],
+                armies={own: self.army_specs[side], other: ArmySpec(self.army_specs[1 - side].name)},
+            )
+            self._known_to[side] = Scenario(spec, self.ground)
+        return self._known_to[side]
+
+    def _side_number(self, side: str, what: str) -> int:
+        if side not in self.sides:
+            raise SetupError(
+                SETUP, f"{what} has the side '{side}'. The sides are {' and '.join(self.sides)}."
+            )
+        return self.sides.index(side)
+
+    def _starting_hex(self, spec: UnitSpec) -> int:
+        if spec.at is None:
+            raise SetupError(SETUP, f"Unit {spec.id} needs the key 'at', such as \"4,2\".")
+        at = self.ground.locate(spec.at, f"Unit {spec.id}")
+        if not self.ground.can_stand("column", at):
+            raise SetupError(
+                "1.3", f"Unit {spec.id} is at {spec.at}, which is {self.ground.terrain_name(at)}."
+            )
+        return at
+
+    def _unit(self, spec: UnitSpec, at: int) -> Unit:
+        side = self._side_number(spec.side, f"Unit {spec.id}")
+        if spec.kind != "leader" and (spec.strength is None or (spec.strength == 0 and spec.kind != "wagon")):
+            raise SetupError("2.1", f"Unit {spec.id} needs a strength of 1 or more.")
+        if spec.weapon and spec.kind not in FOOT_KINDS:
+            raise SetupError(
+                "5.2", f"Unit {spec.id} is not on foot, and takes no 'weapon'. Guns have a 'type'."
+            )
+        formations, types = FORMATIONS.get(spec.kind, ()), TYPES.get(spec.kind, ())
+        for key, given, allowed in (("formation", spec.formation, formations), ("type", spec.type, types)):
+            if given and given not in allowed:
+                choice = f"Use one of: {', '.join(allowed)}" if allowed else "Leave the key out"
+                raise SetupError(
+                    "2.2", f"Unit {spec.id} ({spec.kind}) cannot have the {key} '{given}'. {choice}."
+                )
+        division = str(spec.division) or self._divisions.get((spec.side, str(spec.brigade)), "")
+        unit = Unit(
+            id=spec.id,
+            side=side,
+            kind=spec.kind,
+            at=at,
+            facing=CORNERS.index(spec.facing or ("w" if side else "e")),
+            formation=spec.formation or (formations[0] if formations else None),
+            status=spec.status,
+            strength=0 if spec.kind == "leader" else spec.strength or 0,
+            name=spec.name,
+            nation=spec.nation or spec.side,
+            brigade=str(spec.brigade),
+            division=division,
+            corps=str(spec.corps) or self._corps.get((spec.side, division), ""),
+            parent=self._parent_of(spec),
+            type=spec.type or (types[0] if types else ""),
+            weapon=spec.weapon or ("musket" if spec.kind in FOOT_KINDS else ""),
+            quality=QUALITIES.index(spec.quality),
+            fatigue=spec.fatigue,
+            ammunition=spec.ammunition,
+            fixed=spec.fixed if spec.release is None else spec.release > 1,
+            release=spec.release,
+        )
+        if unit.status != "good" and not unit.fights:
+            raise SetupError("2.1", f"Unit {spec.id} is a {spec.kind}, which is never {spec.status}.")
+        if too_big := overcrowding([unit], self.figures):
+            raise SetupError("2.4", f"Unit {spec.id} takes {too_big}. Split it in two.")
+        return unit
+
+    def _parent_of(self, spec: UnitSpec) -> str:
+        """The parent named, or else the one that an id such as `F-1` implies."""
+        implied = _DETACHMENT_ID.fullmatch(spec.id)
+        namesake = self._specs_by_id.get(implied[1].casefold()) if implied else None
+        if namesake and namesake.side != spec.side:
+            raise SetupError(
+                "2.5", f"The id {spec.id} is kept for a detachment of the enemy's {namesake.id}."
+            )
+        parent = self._specs_by_id.get(spec.parent.casefold()) if spec.parent else namesake
+        if (
+            parent
+            and parent is not spec
+            and (parent.side, parent.kind) == (spec.side, _PARENT_KINDS.get(spec.kind))
+        ):
+            return parent.id
+        if spec.parent:
+            raise SetupError(
+                "2.5",
+                f"Unit {spec.id} cannot have the parent '{spec.parent}'. A skirmisher's parent is "
+                "infantry of its side, and a squadron's is cavalry.",
+            )
+        return ""
+
+    def _check_stacks(self) -> None:
+        name = self.ground.grid.name
+        for side, army in enumerate(self.armies):
+            for at, stack in army.stacks.items():
+                if too_many := overcrowding(stack, self.figures):
+                    ids = ", ".join(unit.id for unit in stack)
+                    raise SetupError("2.4", f"At {name(at)}, {ids} come to {too_many}.")
+                if enemies := self.armies[1 - side].at(at):
+                    raise SetupError(
+                        "3.5", f"{stack[0].id} and its enemy {enemies[0].id} are both at {name(at)}."
+                    )
+
+    def _reinforcements(self) -> Iterable[Reinforcement]:
+        for number, group in enumerate(self.spec.reinforcements, 1):
+            what = f"Reinforcement no. {number}"
+            if len({unit.side for unit in group.units}) != 1:
+                raise SetupError("9.1", f"{what} needs one or more units, all of one side.")
+            if any(unit.at for unit in group.units):
+                raise SetupError("9.1", f"{what} has one 'at' for all its units. Take it off each of them.")
+            units = tuple(self._unit(unit, OFF_MAP) for unit in group.units)
+            yield Reinforcement(group.turn, self.ground.locate(group.at, what), group.chance, units)
+
+    def _objectives(self) -> Iterable[Objective]:
+        for number, each in enumerate(self.spec.objectives, 1):
+            what = f"Objective no. {number}"
+            owner = self._side_number(each.owner or self.sides[1], what)
+            yield Objective(self.ground.locate(each.at, what), each.points, each.name, owner)
+
+    def _thresholds(self) -> tuple[int, ...]:
+        opening = sum(each.points for each in self.objectives if each.owner == 0)
+        thresholds = self.spec.thresholds or tuple(opening + each for each in self.figures.thresholds)
+        if list(thresholds) != sorted(thresholds) or thresholds[1] == thresholds[2]:
+            raise SetupError("9.3", f"The four thresholds must rise, and they are {list(thresholds)}.")
+        return thresholds
+
+
+def _checked_sides(sides: tuple[str, str]) -> tuple[str, str]:
+    for side in sides:
+        if not _SIDE.fullmatch(side) or side in _RESERVED_NAMES:
+            raise SetupError(
+                SETUP, f"A side cannot be called '{side}'. Use a short word, such as \"french\"."
+            )
+    if sides[0] == sides[1]:
+        raise SetupError(SETUP, f"Both sides are called '{sides[0]}'.")
+    return sides
+
+
+def _only_parents(links: Iterable[tuple[str, str | int, str | int]]) -> dict[tuple[str, str], str]:
+    """From (side, formation, parent): the parent of each formation that is named under just one."""
+    parents = defaultdict(set)
+    for side, formation, parent in links:
+        if formation != "" and parent != "":
+            parents[side, str(formation)].add(str(parent))
+    return {formation: found.pop() for formation, found in parents.items() if len(found) == 1}
+
+
+def _by_unique_id(specs: list[UnitSpec]) -> dict[str, UnitSpec]:
+    found: dict[str, UnitSpec] = {}
+    for spec in specs:
+        if not _ID.fullmatch(spec.id):
+            raise SetupError(
+                SETUP, f"'{spec.id}' cannot be an id. Use up to 40 letters, digits, '.', '_' or '-'."
+            )
+        if found.setdefault(spec.id.casefold(), spec) is not spec:
+            raise SetupError(SETUP, f"Two units have the id {spec.id}.")
+    return found

@@ -1,0 +1,113 @@
+"""The shape of a scenario file. docs/scenarios.md describes each key."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from engine.napoleonic.battlefield.units import Ammunition, Formation, Kind, Status
+
+SCENARIO_FORMAT = 1
+MOST_HEXES_ACROSS = 500
+MOST_COUNTERS = 5_000
+
+Name = Annotated[str, Meta(max_length=200)]
+Points = Annotated[int, Meta(ge=-10_000_000, le=10_000_000)]
+Turn = Annotated[int, Meta(ge=1, le=1000)]
+Facing = Literal["e", "se", "sw", "w", "nw", "ne"]
+Quality = Literal["A", "B", "C", "D", "E", "F"]
+HexsideKind = Literal["stream", "creek", "hedge", "embankment", "wall", "high-wall", "gate", "fort"]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class RoadSpec(Table, frozen=True):
+    kind: Literal["road", "path"]
+    hexes: list[str]
+
+
+class HexsideSpec(Table, frozen=True):
+    kind: HexsideKind
+    between: tuple[str, str]
+
+
+class LabelSpec(Table, frozen=True):
+    at: str
+    text: Name
+    kind: Literal["place", "water", "ground"] = "place"
+
+
+class MapSpec(Table, frozen=True):
+    terrain: list[str]
+    heights: list[str] = []
+    roads: list[RoadSpec] = []
+    hexsides: list[HexsideSpec] = []
+    labels: list[LabelSpec] = []
+    metres_per_level: Annotated[int, Meta(ge=1, le=100)] = 10
+    sight: Annotated[int, Meta(ge=2, le=60)] = 30
+
+
+class UnitSpec(Table, frozen=True):
+    side: str
+    kind: Kind
+    id: str
+    at: str | None = None
+    strength: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
+    name: Name = ""
+    nation: Name = ""
+    brigade: Name | int = ""
+    division: Name | int = ""
+    corps: Name | int = ""
+    quality: Quality = "C"
+    status: Status = "good"
+    facing: Facing | None = None
+    formation: Formation | None = None
+    type: str | None = None
+    weapon: Literal["musket", "rifle"] | None = None
+    fatigue: Annotated[int, Meta(ge=0, le=900)] = 0
+    ammunition: Ammunition = "full"
+    fixed: bool = False
+    release: Turn | None = None
+    parent: str = ""
+
+
+class ArmySpec(Table, frozen=True):
+    name: Name = ""
+    briefing: str = ""
+    gun_ammunition: Annotated[int, Meta(ge=0, le=10_000_000)] | None = None
+
+
+class ObjectiveSpec(Table, frozen=True):
+    at: str
+    points: Points
+    name: Name = ""
+    owner: str | None = None
+
+
+class ReinforcementSpec(Table, frozen=True):
+    turn: Turn
+    at: str
+    units: list[UnitSpec]
+    chance: Annotated[int, Meta(ge=1, le=100)] = 100
+
+
+class ScenarioSpec(Table, frozen=True):
+    game: str
+    name: Name
+    turns: Turn
+    sides: tuple[str, str]
+    map: MapSpec
+    units: list[UnitSpec]
+    format: Annotated[int, Meta(ge=1, le=SCENARIO_FORMAT)] = SCENARIO_FORMAT
+    date: Name = ""
+    start: Annotated[str, Meta(pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9](:00)?)?$")] = ""
+    summary: str = ""
+    sources: list[str] = []
+    guesses: str = ""
+    thresholds: tuple[Points, Points, Points, Points] | None = None
+    handicap: Points = 0
+    armies: dict[str, ArmySpec] = {}
+    objectives: list[ObjectiveSpec] = []
+    reinforcements: list[ReinforcementSpec] = []
+    figures: dict[str, Any] = {}

@@ -1,0 +1,183 @@
+"""Chapter 2: units, and the room that they take."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.napoleonic.battlefield.figures import Figures
+
+Kind = Literal["infantry", "skirmisher", "cavalry", "artillery", "leader", "wagon"]
+Status = Literal["good", "disordered", "routed"]
+Formation = Literal["line", "column", "square", "limbered", "unlimbered"]
+Ammunition = Literal["full", "low", "out"]
+Gait = Literal["line", "column", "cavalry", "guns", "wagon", "leader"]
+
+STATUSES: tuple[Status, ...] = ("good", "disordered", "routed")
+AMMUNITION: tuple[Ammunition, ...] = ("full", "low", "out")
+QUALITIES = " FEDCBA"
+FIGHTING_KINDS = frozenset({"infantry", "skirmisher", "cavalry", "artillery"})
+FOOT_KINDS = frozenset({"infantry", "skirmisher"})
+FORMATIONS: dict[str, tuple[Formation, ...]] = {
+    "infantry": ("line", "column", "square"),
+    "artillery": ("unlimbered", "limbered"),
+}
+TYPES = {
+    "infantry": ("line", "light", "guard", "militia"),
+    "skirmisher": ("line", "light", "guard", "militia"),
+    "cavalry": ("light", "heavy", "lancer"),
+    "artillery": ("medium", "light", "heavy", "horse"),
+}
+
+_GAITS: dict[str, Gait] = {
+    "skirmisher": "column",
+    "cavalry": "cavalry",
+    "artillery": "guns",
+    "leader": "leader",
+    "wagon": "wagon",
+}
+
+
+class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A counter. What a side knows of an enemy is a Unit too, with only the first ten fields set."""
+
+    id: str
+    side: int
+    kind: Kind
+    at: int
+    facing: int
+    formation: Formation | None = None
+    status: Status = "good"
+    strength: int = 0
+    exact: bool = True
+    beaten: bool = False
+
+    name: str = ""
+    nation: str = ""
+    brigade: str = ""
+    division: str = ""
+    corps: str = ""
+    parent: str = ""
+    type: str = ""
+    weapon: str = ""
+    quality: int = 4
+    fatigue: int = 0
+    ammunition: Ammunition = "full"
+    fixed: bool = False
+    release: int | None = None
+    fire_range: int | None = None
+    ignore_skirmishers: bool = False
+
+    # In its own player turn.
+    spent: int = 0
+    moved: bool = False
+    moved_in_square: bool = False
+    halted: bool = False
+    fired: bool = False
+    fought: bool = False
+    finished: bool = False
+    rejoined: bool = False
+    charging: bool = False
+    charge_melees: int = 0
+
+    # In the enemy's.
+    opportunity_shots: int = 0
+    fired_in_defence: bool = False
+
+    busy: bool = False
+    """It has moved, fought or bled since its last player turn began."""
+
+    @property
+    def fights(self) -> bool:
+        return self.kind in FIGHTING_KINDS
+
+    @property
+    def formed(self) -> bool:
+        return (self.kind == "infantry" or self.kind == "cavalry") and self.status != "routed"
+
+    @property
+    def faces_all_round(self) -> bool:
+        return self.formation == "square" or self.kind == "skirmisher" or self.kind == "leader"
+
+    @property
+    def gait(self) -> Gait:
+        """The column of the movement table that it pays from."""
+        if self.kind == "infantry":
+            return "column" if self.formation == "column" or self.status == "routed" else "line"
+        return _GAITS[self.kind]
+
+    @property
+    def title(self) -> str:
+        """Its name as it stands in a sentence."""
+        if not self.name:
+            return self.id
+        bare = self.kind == "leader" or self.name.startswith(("The ", "the ")) or "'s " in self.name
+        return self.name if bare else f"the {self.name}"
+
+    def has_in_front(self, direction: int) -> bool:
+        """2.3"""
+        return (direction - self.facing) % 6 < 2 or self.faces_all_round
+
+
+def titles(units: Sequence[Unit]) -> str:
+    return listed([unit.title for unit in units])
+
+
+def listed(words: Sequence[str]) -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def men_in(unit: Unit, per_gun: int) -> int:
+    """Its strength in men. Each rule has its own figure for a gun."""
+    if unit.kind == "artillery":
+        return unit.strength * per_gun
+    return unit.strength if unit.kind in FIGHTING_KINDS else 0
+
+
+def room_taken(units: Iterable[Unit], figures: Figures) -> int:
+    room = 0
+    for unit in units:
+        mounted = unit.kind == "cavalry"
+        room += unit.strength * figures.room_for_horseman if mounted else men_in(unit, figures.room_for_gun)
+    return room
+
+
+def overcrowding(units: Sequence[Unit], figures: Figures) -> str | None:
+    """2.4: why these cannot share a hex, if they cannot."""
+    if len(units) > figures.counters_per_hex:
+        return f"{len(units)} counters, and a hex holds {figures.counters_per_hex}"
+    if (room := room_taken(units, figures)) > figures.men_per_hex:
+        return f"the room of {room:,} men, and a hex holds {figures.men_per_hex:,}"
+    return None
+
+
+def allowance(unit: Unit, figures: Figures, disordered: bool = False) -> int:
+    """3.1: its movement for a whole turn, as it is or as it would be if `disordered`."""
+    mounted = unit.kind == "cavalry" or unit.kind == "leader" or unit.type == "horse"
+    full = figures.horse_allowance if mounted else figures.foot_allowance
+    if unit.status == "good" and not disordered:
+        return full
+    # Rounded first, so that two thirds of 12 is 8 and not 7.999.
+    return int(round(full * figures.disordered_allowance, 6))
+
+
+def movement_left(unit: Unit, figures: Figures) -> int:
+    if unit.halted or unit.finished or unit.status == "routed":
+        return 0
+    left = allowance(unit, figures) - unit.spent
+    return left if left > 0 else 0
+
+
+def commands(leader: Unit, unit: Unit) -> bool:
+    """8.3: whether the unit is in the formation that the leader commands."""
+    if leader.brigade:
+        return (unit.division, unit.brigade) == (leader.division, leader.brigade)
+    if leader.division:
+        return unit.division == leader.division
+    return not leader.corps or unit.corps == leader.corps
+
+
+def fatigue_effect(unit: Unit, effects: tuple[int, int, int], figures: Figures) -> int:
+    """8.4: the effect for the highest level of fatigue that the unit has reached."""
+    reached = sum(unit.fatigue >= level for level in figures.fatigue_levels)
+    return effects[reached - 1] if reached else 0

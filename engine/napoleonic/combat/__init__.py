@@ -1,0 +1,1 @@
+"""Fire and melee, their odds, and the retreats that follow."""

@@ -1,0 +1,183 @@
+"""5.1 to 5.4: who may fire at what, and what it does."""
+
+from typing import NamedTuple
+
+from engine.errors import OrderError
+from engine.events import Json
+from engine.hexes.lines import crossings
+from engine.napoleonic.battlefield.figures import Figures
+from engine.napoleonic.battlefield.units import FOOT_KINDS, Unit, men_in
+from engine.napoleonic.combat.modifiers import Working
+from engine.napoleonic.forces import arrivals, casualties, morale, supply
+from engine.napoleonic.state.knowledge import Intent, Knowledge, require_ready
+from engine.napoleonic.state.position import Position
+
+
+class Shot(NamedTuple):
+    target: Unit
+    range: int
+    working: Working
+    enfilade: bool
+    loss: tuple[float, float]
+    """The least and the most men that it can cost the target."""
+
+    def shown(self) -> Json:
+        least, most = self.loss
+        return self.working.shown() | {"range": self.range, "loss": [round(least, 1), round(most, 1)]}
+
+
+def factors_of(unit: Unit, figures: Figures) -> tuple[float, ...]:
+    """5.2: its factor at each range. A sighting, whose weapon is unknown, gets the usual one."""
+    if unit.kind == "artillery":
+        return figures.weapons[unit.type or "medium"]
+    return figures.weapons[unit.weapon or "musket"] if unit.kind in FOOT_KINDS else ()
+
+
+def looks_able_to_fire(unit: Unit) -> bool:
+    return (unit.kind in FOOT_KINDS or unit.formation == "unlimbered") and unit.status != "routed"
+
+
+def has_ammunition(known: Knowledge, unit: Unit) -> bool:
+    return known.ledger.gun_ammunition > 0 if unit.kind == "artillery" else unit.ammunition != "out"
+
+
+def in_arc(known: Knowledge, unit: Unit, hex_: int) -> bool:
+    return unit.faces_all_round or known.ground.grid.in_arc(unit.at, unit.facing, hex_)
+
+
+def why_cannot_fire(known: Knowledge, unit: Unit) -> OrderError | None:
+    """Why the unit has no shot left in its own turn, whatever the target."""
+    if unit.formation == "limbered":
+        return OrderError("5.1", f"{unit.title} is limbered. Unlimber it first.")
+    if not looks_able_to_fire(unit):
+        return OrderError("5.1", f"{unit.title} cannot fire. Only infantry, skirmishers and guns do.")
+    if unit.fired:
+        return OrderError("5.1", f"{unit.title} has already fired. It may fire again next turn.")
+    if unit.kind == "artillery" and unit.moved and unit.type != "horse":
+        return OrderError(
+            "5.1", f"{unit.title} has moved, and foot guns do not fire after moving. Wait a turn."
+        )
+    if not has_ammunition(known, unit):
+        remedy = "Your guns have shot it all." if unit.kind == "artillery" else "Bring a wagon near it."
+        return OrderError("8.5", f"{unit.title} has no ammunition. {remedy}")
+    return None
+
+
+def why_out_of_field(known: Knowledge, unit: Unit, hex_: int) -> OrderError | None:
+    """Why the hex is outside the unit's field of fire."""
+    distance, longest = known.distance(unit.at, hex_), len(factors_of(unit, known.figures))
+    if not 0 < distance <= longest:
+        return OrderError(
+            "5.1",
+            f"{known.name(hex_)} is {distance} hexes from {unit.title}, whose range is {longest}. Close in.",
+        )
+    if not in_arc(known, unit, hex_):
+        return OrderError(
+            "5.1", f"{known.name(hex_)} is not to the front of {unit.title}. Turn to face it first."
+        )
+    if not known.ground.sight.sees(unit.at, hex_):
+        return OrderError("5.1", f"{unit.title} cannot see {known.name(hex_)}. Move to where it can.")
+    if (mask := _masking_hex(known, unit.at, hex_)) is not None:
+        return OrderError(
+            "5.1", f"formed troops at {known.name(mask)} block the shot of {unit.title}. Find a clear line."
+        )
+    return None
+
+
+def _masking_hex(known: Knowledge, start: int, end: int) -> int | None:
+    grid, levels = known.ground.grid, known.ground.levels
+    lowest_end = min(levels[start], levels[end])
+
+    def masks(hex_: int) -> bool:
+        stack = known.own.at(hex_) or known.enemy.at(hex_)
+        return bool(stack) and levels[hex_] >= lowest_end and any(unit.formed for unit in stack)
+
+    for first, second, _ in crossings(*grid.offset(start, end)):
+        if masks(hex_ := grid.shifted(start, *first)) and masks(grid.shifted(start, *second)):
+            return hex_
+    return None
+
+
+def target_among(stack: tuple[Unit, ...], figures: Figures) -> Unit:
+    """5.6: the unit of a stack that a shot strikes."""
+    return max(
+        stack,
+        key=lambda unit: (unit.formed, unit.fights, unit.kind == "wagon", men_in(unit, figures.men_per_gun)),
+    )
+
+
+def aim(known: Knowledge, unit: Unit, target: Unit, opportunity: bool = False) -> Shot:
+    """5.2 and 5.3: the working of a shot that is in range."""
+    figures, ground = known.figures, known.ground
+    distance = known.distance(unit.at, target.at)
+    working = Working(men_in(unit, figures.men_per_gun) * factors_of(unit, figures)[distance - 1], figures)
+    if unit.formation == "column":
+        working.times(figures.column_fire, "from a column")
+    if unit.formation == "square":
+        working.times(figures.square_fire, "from a square")
+    if unit.status == "disordered":
+        working.times(figures.disordered_fire, "disordered")
+    if opportunity:
+        working.times(figures.opportunity_fire, "opportunity fire")
+    elif unit.moved:
+        working.times(figures.moved_fire, "after moving")
+    enfilade = target.fights and not in_arc(known, target, unit.at)
+    working.add(figures.enfilade_bonus * enfilade, "enfilade")
+    working.add(figures.cavalry_target_bonus * (target.kind == "cavalry"), "cavalry target")
+    working.add(figures.dense_target_bonus * (target.formation in ("column", "square")), "dense target")
+    working.add(figures.skirmisher_target_bonus * (target.kind == "skirmisher"), "skirmisher target")
+    working.add_quality_and_fatigue(unit, figures.quality_fire_bonus, figures)
+    hexsides = ground.grid.directions_towards(target.at, unit.at)
+    working.add(-min(ground.protection(target.at, hexside) for hexside in hexsides), "protection")
+    return Shot(target, distance, working, enfilade, casualties.loss_bounds(working.value, figures.fire_loss))
+
+
+def plan_fire(known: Knowledge, units: tuple[Unit, ...], hex_: int) -> Intent:
+    require_ready(units)
+    for unit in units:
+        if refusal := why_cannot_fire(known, unit):
+            raise refusal
+    if hex_ not in known.enemy.stacks:
+        raise OrderError(
+            "5.1", f"you know of no enemy at {known.name(hex_)}. Fire at a hex where you see one."
+        )
+    for unit in units:
+        if refusal := why_out_of_field(known, unit, hex_):
+            raise refusal
+    return Intent("fire", units, hex_)
+
+
+def fire(position: Position, intent: Intent) -> None:
+    """The units fire one after another. One that is left with no target, or no round, keeps its shot."""
+    for unit in intent.units:
+        known = position.knowledge(unit.side)
+        if (stack := known.enemy.at(intent.target)) and has_ammunition(known, unit):
+            shot = aim(known, unit, target_among(stack, known.figures))
+            shoot(position, position.change(unit, fired=True, busy=True), shot)
+
+
+def shoot(position: Position, unit: Unit, shot: Shot, opportunity: bool = False) -> None:
+    """5.4"""
+    target, name = position.unit_behind(shot.target), position.ground.grid.name
+    roll = position.roll(casualties.LOSS_DIE, "fire", unit)
+    men = casualties.round_by_chance(position, casualties.loss_for_roll(shot.loss, roll), unit)
+    lost = 0 if target.kind == "leader" else casualties.suffer(position, target, men)
+    measure = {"artillery": "gun", "wagon": "supply point"}.get(target.kind)
+    toll = f"{lost} {measure}{'s' * (lost != 1)}" if measure else f"{lost} {'man' if lost == 1 else 'men'}"
+    position.dispatches.tell(
+        "fire",
+        f"{{0}} fired {'defensively ' * opportunity}on {{1}} at {name(target.at)}: {toll} lost.",
+        [unit],
+        [target],
+        losses={target.id: lost},
+        ours={"odds": shot.shown()},
+        at=name(target.at),
+        origin=name(unit.at),
+    )
+    casualties.tell_of_the_fallen(position, [target])
+    supply.spend_ammunition(position, unit)
+    arrivals.release_brigades(position, position.armies[target.side].at(target.at) or (target,))
+    if men:
+        casualties.endanger_leaders(position, target.side, target.at, position.figures.leader_hit_by_fire)
+    men_lost = lost * position.figures.men_per_gun if target.kind == "artillery" else lost
+    morale.check_after_fire(position, target, men_lost, shot.enfilade, opportunity)

@@ -1,0 +1,225 @@
+"""Chapter 6 and 7.2: who may attack, and what follows."""
+
+from collections.abc import Sequence
+
+from engine.errors import OrderError
+from engine.napoleonic.battlefield.units import FOOT_KINDS, Unit, men_in, overcrowding
+from engine.napoleonic.combat import opportunity_fire, retreat
+from engine.napoleonic.combat.melee_odds import MeleeOdds, is_formed_cavalry, melee_odds, mostly
+from engine.napoleonic.forces import arrivals, casualties, morale
+from engine.napoleonic.marching.march import disordering_terrain, impassable
+from engine.napoleonic.state.knowledge import Intent, Knowledge, controllers, require_ready, require_released
+from engine.napoleonic.state.position import Position
+from engine.napoleonic.state.score import claim_objective
+
+_ATTACKING_KINDS = FOOT_KINDS | {"cavalry"}
+
+
+def plan_melee(known: Knowledge, units: tuple[Unit, ...], target: int) -> Intent:
+    """6.1. A leader may be named with troops in his hex, and then advances with them."""
+    fighting_from = {unit.at for unit in units if unit.kind in _ATTACKING_KINDS}
+    for unit in units:
+        if unit.kind not in _ATTACKING_KINDS and not (unit.kind == "leader" and unit.at in fighting_from):
+            raise OrderError("6.1", f"{unit.title} cannot attack. Only infantry, skirmishers and cavalry do.")
+    if target not in known.enemy.stacks:
+        raise OrderError(
+            "6.1", f"you know of no enemy at {known.name(target)}. Attack a hex where you see one."
+        )
+    intent = Intent("melee", units, target)
+    if any(unit.finished for unit in units):
+        # Where a house rule is why the unit is done, its refusal says more than 3.7's.
+        known.house.judge(known, intent)
+    require_ready(units)
+    for unit in units:
+        _require_able_to_attack(known, unit, target)
+    if too_many := overcrowding(units, known.figures):
+        raise OrderError(
+            "2.4", f"the attackers must fit into the hex, and come to {too_many}. Attack with fewer."
+        )
+    return intent
+
+
+def _require_able_to_attack(known: Knowledge, unit: Unit, target: int) -> None:
+    require_released(unit)
+    at = known.name(target)
+    direction = known.ground.grid.direction(unit.at, target)
+    if unit.fought and not unit.charging:
+        raise OrderError("6.1", f"{unit.title} has already attacked. It may attack again next turn.")
+    if unit.formation == "square":
+        raise OrderError("6.1", f"{unit.title} is in square, and cannot attack. Form line or column first.")
+    if direction is None:
+        raise OrderError("6.1", f"{unit.title} is not next to {at}. Move up beside it first.")
+    if not unit.has_in_front(direction):
+        raise OrderError("6.1", f"{at} is not in front of {unit.title}. Turn to face it first.")
+    if target not in known.ground.steps[unit.gait][unit.at]:
+        raise OrderError("6.1", impassable(known, unit, target).advice)
+    in_the_open = not known.is_covered(target)
+    if (
+        unit.kind in FOOT_KINDS
+        and in_the_open
+        and mostly(known.enemy.at(target), is_formed_cavalry, known.figures)
+    ):
+        raise OrderError(
+            "6.1", f"foot do not attack formed cavalry in the open. Let {unit.title} fire instead."
+        )
+
+
+class Melee:
+    def __init__(self, position: Position, intent: Intent) -> None:
+        self._position, self._target = position, intent.target
+        self._side = intent.units[0].side
+        self._attackers = intent.units
+        self._enemies = position.armies[1 - self._side]
+        known = position.knowledge(self._side)
+        self._free = known.house.frees_melee(known, intent.target)
+        self._met_troops = any(enemy.fights for enemy in self._enemies.at(intent.target))
+        self._ends_charges = known.house.ends_charge(known, intent.target)
+        self._spares_cornered = known.house.spares_cornered(known)
+
+    def play(self) -> None:
+        position = self._position
+        arrivals.release_brigades(position, self._enemies.at(self._target))
+        self._face_their_fire()
+        for unit in position.survivors(self._attackers):
+            counted = unit.charge_melees + (unit.charging and not self._free)
+            position.change(unit, fought=True, busy=True, charge_melees=counted)
+        attackers = position.survivors(self._attackers)
+        if not any(unit.fights for unit in attackers):
+            return
+        defenders = self._enemies.at(self._target)
+        odds = melee_odds(position.knowledge(self._side), attackers, self._target)
+        won = self._trade_blows(attackers, defenders, odds)
+        threats = [unit.at for unit in attackers]
+        if won:
+            self._drive_out(threats)
+        left_to_advance = any(unit.fights for unit in position.survivors(attackers))
+        taken = won and left_to_advance and self._target not in self._enemies.stacks
+        # Leaders last, since they go on only if a charge does.
+        for unit in sorted(position.survivors(attackers), key=lambda each: each.kind == "leader"):
+            self._settle_attacker(unit, taken)
+        self._settle_defenders(defenders, won, odds)
+        beaten = defenders if won else attackers
+        morale.check_for_rout(position, position.survivors(beaten))
+
+    def _face_their_fire(self) -> None:
+        """5.5"""
+        position = self._position
+        for hex_ in dict.fromkeys(unit.at for unit in self._attackers):
+            if stack := [unit for unit in position.survivors(self._attackers) if unit.at == hex_]:
+                lucky = opportunity_fire.defenders_with_a_chance(position, stack)
+                bystanders = opportunity_fire.those_who_fire(position, lucky, stack)
+                opportunity_fire.fire_on(
+                    position, [each for each in bystanders if each.at != self._target], stack
+                )
+        opportunity_fire.fire_in_defence(position, self._enemies.at(self._target), self._attackers)
+
+    def _trade_blows(self, attackers: Sequence[Unit], defenders: Sequence[Unit], odds: MeleeOdds) -> bool:
+        """6.3. Each side rolls for the loss that it deals. Returns whether the attacker has won."""
+        position, at = self._position, self._position.ground.grid.name(self._target)
+        striker, resister = attackers[0], defenders[0]
+        dealt = casualties.loss_for_roll(
+            odds.defender_loss, position.roll(casualties.LOSS_DIE, "melee attack", striker)
+        )
+        taken = casualties.loss_for_roll(
+            odds.attacker_loss,
+            position.roll(casualties.LOSS_DIE, "melee defence", resister, in_the_open=True),
+        )
+        ids = {position.sighting_of(unit).id: unit.id for unit in defenders}
+        by_id = odds._replace(defenders={ids[key]: working for key, working in odds.defenders.items()})
+        losses = self._bleed(defenders, casualties.round_by_chance(position, dealt, striker))
+        losses |= self._bleed(attackers, casualties.round_by_chance(position, taken, resister))
+        won = dealt > taken or not any(unit.fights for unit in position.survivors(defenders))
+        tolls = [_toll(units, losses) for units in (attackers, defenders)]
+        position.dispatches.tell(
+            "melee",
+            f"Melee at {at}: {{0}} against {{1}}. The attack {'won' if won else 'was beaten off'}. "
+            f"The attackers lost {tolls[0]}, and the defenders {tolls[1]}.",
+            attackers,
+            defenders,
+            losses=losses,
+            ours={"odds": odds.shown()},
+            origin=position.ground.grid.name(striker.at),
+            at=at,
+            won=won,
+        )
+        position.dispatches.correct_for_referee(odds=by_id.shown())
+        casualties.tell_of_the_fallen(position, [*attackers, *defenders])
+        for side, hex_ in dict.fromkeys((u.side, u.at) for u in (*attackers, *defenders) if losses.get(u.id)):
+            casualties.endanger_leaders(position, side, hex_, position.figures.leader_hit_in_melee)
+        return won
+
+    def _bleed(self, units: Sequence[Unit], men: int) -> dict[str, int]:
+        fighters = [unit for unit in units if unit.fights]
+        weights = [max(1, men_in(unit, self._position.figures.gun_defence)) for unit in fighters]
+        return {
+            unit.id: casualties.suffer(self._position, unit, share)
+            for unit, share in zip(fighters, casualties.shares(men, weights), strict=True)
+        }
+
+    def _drive_out(self, threats: list[int]) -> None:
+        """6.4"""
+        position, refuge = self._position, None
+        stack = self._enemies.at(self._target)
+        for unit in sorted(stack, key=lambda each: -each.strength):
+            if unit.kind == "wagon" or unit.formation == "unlimbered":
+                casualties.destroy(position, unit, "Captured: {0}.")
+            elif not unit.fights:
+                continue
+            elif (way := retreat.refuge_for(position, unit, threats)) is not None:
+                refuge = way if refuge is None else refuge
+                retreat.fall_back(position, unit, way)
+            elif self._spares_cornered:
+                morale.disorder(position, unit, "{0} had no retreat, and stayed in place (M.0).")
+            else:
+                casualties.destroy(position, unit, "Destroyed, with no retreat: {0}.")
+        leaders = self._enemies.at(self._target)
+        if any(unit.fights for unit in leaders):
+            return
+        if refuge is None:
+            retreat.scatter(position, leaders, threats)
+        else:
+            for leader in leaders:
+                retreat.flee(position, leader, threats, with_troops_to=refuge)
+
+    def _settle_attacker(self, unit: Unit, taken: bool) -> None:
+        """The advance (6.4), the charge that goes on (7.2) and disorder (6.5)."""
+        position, known = self._position, self._position.knowledge(self._side)
+        rides_on = unit.charging and taken and unit.charge_melees < known.figures.charge_melees
+        rides_on = rides_on and not self._ends_charges
+        disordered = not rides_on and (unit.charging or (unit.formed and not self._free))
+        origin = unit.at
+        if taken:
+            by_road = known.ground.steps[unit.gait][origin][self._target].by_road
+            broken_up = known.ground.terrain[self._target] in disordering_terrain(known, unit, by_road)
+            disordered = disordered or (broken_up and not rides_on)
+            unit = position.change(unit, at=self._target, moved=True)
+        with_a_charge = unit.kind == "leader" and any(
+            each.charging for each in position.survivors(self._attackers)
+        )
+        goes_on = rides_on or (taken and with_a_charge)
+        stopped = unit.halted or (taken and bool(controllers(known.ground, known.enemy, unit.at)))
+        unit = position.change(
+            unit,
+            status="disordered" if disordered else unit.status,
+            charging=rides_on,
+            halted=stopped and not goes_on,
+            fought=unit.kind != "leader" or not goes_on,
+            finished=self._met_troops and not goes_on,
+        )
+        if taken:
+            at = known.name(unit.at)
+            text = f"{{0}} advanced into {at}."
+            position.dispatches.tell("advance", text, [unit], origin=known.name(origin), at=at, path=[at])
+            claim_objective(position, unit)
+
+    def _settle_defenders(self, defenders: Sequence[Unit], beaten: bool, odds: MeleeOdds) -> None:
+        unshaken = not beaten and odds.attack < odds.defence * self._position.figures.trifling_attack
+        for unit in self._position.survivors(defenders):
+            status = "disordered" if unit.formed and not unshaken else unit.status
+            self._position.change(unit, status=status, beaten=unit.beaten or beaten, busy=True)
+
+
+def _toll(units: Sequence[Unit], losses: dict[str, int]) -> str:
+    guns = sum(losses.get(unit.id, 0) for unit in units if unit.kind == "artillery")
+    men = sum(losses.get(unit.id, 0) for unit in units) - guns
+    return f"{men} {'man' if men == 1 else 'men'}" + (f" and {guns} gun{'s' * (guns > 1)}" if guns else "")

@@ -1,0 +1,101 @@
+"""5.5: the defenders' fire during the enemy's player turn, and their standing orders."""
+
+from collections.abc import Sequence
+
+from engine.errors import OrderError
+from engine.hexes.grid import hexes_in
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.combat import fire
+from engine.napoleonic.state.knowledge import Intent, Knowledge, require_ready
+from engine.napoleonic.state.position import Position
+
+
+def defenders_with_a_chance(position: Position, movers: Sequence[Unit]) -> list[Unit]:
+    """Roll for these units, which are entering a hex or attacking from it.
+
+    The die is rolled whenever a defender looks able to fire. If it went by weapons, ammunition or
+    standing orders, the mere roll would show them through the fog.
+    """
+    ground, hex_ = position.ground, movers[0].at
+    enemies, chances = position.armies[1 - movers[0].side], position.figures.opportunity_chances
+    posts = ground.sight.seen_from[hex_] & enemies.occupied
+    if not posts or not position.rules["opportunity_fire"]:
+        return []
+    posts &= ground.about_musket_range(hex_) | enemies.battery_hexes
+    if not posts or all(unit.kind == "leader" for unit in movers):
+        return []
+    roll, lucky = 0, []
+    for post in hexes_in(posts):
+        distance = ground.grid.distance(post, hex_)
+        if distance > len(chances) or roll > chances[distance - 1]:
+            continue
+        for defender in enemies.stacks[post]:
+            if (
+                (distance <= ground.musket_range or defender.kind == "artillery")
+                and fire.looks_able_to_fire(defender)
+                and (defender.faces_all_round or ground.grid.in_arc(post, defender.facing, hex_))
+            ):
+                roll = roll or position.roll(100, "opportunity fire", movers[0])
+                if roll <= chances[distance - 1]:
+                    lucky.append(defender)
+    return lucky
+
+
+def those_who_fire(position: Position, defenders: Sequence[Unit], movers: Sequence[Unit]) -> list[Unit]:
+    """Of the defenders that have the chance, those that are able and willing, nearest first."""
+    firing = [defender for defender in defenders if _takes_the_chance(position, defender, movers)]
+    return sorted(firing, key=lambda defender: position.ground.grid.distance(defender.at, movers[0].at))
+
+
+def _takes_the_chance(position: Position, defender: Unit, movers: Sequence[Unit]) -> bool:
+    known, hex_ = position.knowledge(defender.side), movers[0].at
+    only_skirmishers = all(unit.kind in ("skirmisher", "leader") for unit in movers)
+    return (
+        defender.opportunity_shots < known.figures.opportunity_shots
+        and (defender.fire_range is None or known.distance(defender.at, hex_) <= defender.fire_range)
+        and not (defender.ignore_skirmishers and only_skirmishers)
+        and fire.has_ammunition(known, defender)
+        and fire.why_out_of_field(known, defender, hex_) is None
+    )
+
+
+def fire_on(position: Position, defenders: Sequence[Unit], movers: Sequence[Unit]) -> None:
+    for defender in defenders:
+        _shoot_at(position, defender, movers, opportunity_shots=defender.opportunity_shots + 1)
+
+
+def fire_in_defence(position: Position, defenders: Sequence[Unit], attackers: Sequence[Unit]) -> None:
+    """Each defender's kept shot, at the strongest of the attackers that it faces."""
+    if not position.rules["opportunity_fire"]:
+        return
+    for defender in position.survivors(defenders):
+        if fire.looks_able_to_fire(defender) and not defender.fired_in_defence:
+            known = position.knowledge(defender.side)
+            faced = [unit for unit in attackers if fire.why_out_of_field(known, defender, unit.at) is None]
+            _shoot_at(position, defender, faced, fired_in_defence=True)
+
+
+def _shoot_at(position: Position, defender: Unit, enemies: Sequence[Unit], **shots_used: int) -> None:
+    known = position.knowledge(defender.side)
+    targets = tuple(
+        position.sighting_of(unit) for unit in position.survivors(enemies) if unit.kind != "leader"
+    )
+    if targets and fire.has_ammunition(known, defender):
+        shot = fire.aim(known, defender, fire.target_among(targets, known.figures), opportunity=True)
+        fire.shoot(position, position.change(defender, busy=True, **shots_used), shot, opportunity=True)
+
+
+def plan_standing_orders(known: Knowledge, units: tuple[Unit, ...]) -> Intent:
+    require_ready(units)
+    for unit in units:
+        if not fire.factors_of(unit, known.figures):
+            raise OrderError("5.5", f"{unit.title} never fires. Give standing orders to foot and guns.")
+    return Intent("standing", units)
+
+
+def give_standing_orders(position: Position, intent: Intent, fire_range: int | None, ignore: bool) -> None:
+    for unit in intent.units:
+        position.change(unit, fire_range=fire_range, ignore_skirmishers=ignore)
+    orders = "fire at any range" if fire_range is None else f"fire up to range {fire_range}"
+    orders = "hold fire" if fire_range == 0 else orders + ", but not at skirmishers" * ignore
+    position.dispatches.tell("standing", f"Standing orders for {{0}}: {orders}.", intent.units, quiet=True)

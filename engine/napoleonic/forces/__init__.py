@@ -1,0 +1,1 @@
+"""What wears an army down and keeps it going: losses, morale, command, supply and arrivals."""

@@ -1,0 +1,72 @@
+"""9.1: reinforcements and fixed units; and the leaders who replace those captured (8.3)."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from msgspec.structs import replace
+
+from engine.napoleonic.battlefield.scenario import Reinforcement
+from engine.napoleonic.battlefield.units import Unit, commands, overcrowding
+from engine.napoleonic.state.position import Position
+from engine.napoleonic.state.score import claim_objective
+
+
+def bring_on_reinforcements(position: Position, side: int, may_roll: bool = True) -> None:
+    for group in position.scenario.reinforcements:
+        coming = position.ledger(side).coming
+        if group.turn > position.situation.turn or not (units := [u for u in group.units if u.id in coming]):
+            continue
+        if group.chance < 100 and not (may_roll and position.chance(group.chance, "arrival", units[0])):
+            continue
+        if arrived := [placed for unit in units if (placed := _enter_the_map(position, unit, group))]:
+            ids = {unit.id for unit in arrived}
+            position.enter(side, coming=tuple(each for each in coming if each not in ids))
+            at = position.ground.grid.name(arrived[0].at)
+            position.dispatches.tell("arrival", f"Arrived at {at}: {{0}}.", arrived, quiet=True, at=at)
+            for unit in arrived:
+                claim_objective(position, unit)
+
+
+def _enter_the_map(position: Position, unit: Unit, group: Reinforcement) -> Unit | None:
+    grid = position.ground.grid
+    edge = sorted(grid.edge(), key=lambda hex_: grid.distance(hex_, group.at))
+    for hex_ in chain([group.at], edge):
+        if position.ground.can_stand(unit.gait, hex_) and has_place(position, unit, hex_):
+            return position.put(replace(unit, at=hex_))
+    return None
+
+
+def has_place(position: Position, unit: Unit, hex_: int) -> bool:
+    """Whether the hex has room for the unit, and no enemy."""
+    stack = [unit, *position.armies[unit.side].at(hex_)]
+    return not position.armies[1 - unit.side].at(hex_) and not overcrowding(stack, position.figures)
+
+
+def release_due_units(position: Position, side: int) -> None:
+    turn = position.situation.turn
+    _release(position, [u for u in position.armies[side] if u.fixed and u.release and u.release <= turn])
+
+
+def release_brigades(position: Position, attacked: Iterable[Unit]) -> None:
+    for unit in attacked:
+        _release(position, [each for each in position.armies[unit.side].brigade_of(unit) if each.fixed])
+
+
+def _release(position: Position, units: list[Unit]) -> None:
+    for unit in units:
+        position.change(unit, fixed=False)
+    if units:
+        position.dispatches.tell("release", "Now free to move: {0}.", units, quiet=True)
+
+
+def appoint_successors(position: Position, side: int) -> None:
+    """Each joins the strongest unit of his command that has room. With none left, nobody is appointed."""
+    if not (successors := position.ledger(side).successors):
+        return
+    position.enter(side, successors=())
+    for leader in successors:
+        command = [unit for unit in position.armies[side] if unit.fights and commands(leader, unit)]
+        if posts := [unit for unit in command if has_place(position, leader, unit.at)]:
+            at = max(posts, key=lambda unit: (unit.strength, unit.id)).at
+            placed = position.put(replace(leader, at=at, spent=0, moved=False, halted=False, finished=False))
+            position.dispatches.tell("leader", "{0} took command.", [placed], quiet=True)

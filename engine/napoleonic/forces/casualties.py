@@ -1,0 +1,97 @@
+"""Losses of men, guns and leaders, and the fatigue that comes with them (5.4, 8.3, 8.4)."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.state.position import Position
+
+LOSS_DIE = 1000
+
+
+def loss_bounds(value: float, per_thousand: tuple[int, int]) -> tuple[float, float]:
+    return per_thousand[0] * value / 1000, per_thousand[1] * value / 1000
+
+
+def loss_for_roll(bounds: tuple[float, float], roll: int) -> float:
+    """Each face of the loss die stands for the middle of an equal slice between the bounds."""
+    least, most = bounds
+    return least + (most - least) * (roll - 0.5) / LOSS_DIE
+
+
+def round_by_chance(position: Position, amount: float, unit: Unit) -> int:
+    """5.4: the fraction is the chance of rounding up."""
+    whole = int(amount)
+    return whole + (position.roll(LOSS_DIE, "rounding", unit) <= round((amount - whole) * LOSS_DIE))
+
+
+def shares(total: int, weights: Sequence[int]) -> list[int]:
+    """Split a loss in proportion, so that the parts add up."""
+    parts, weight_left = [], sum(weights)
+    for weight in weights:
+        part = (2 * total * weight + weight_left) // (2 * weight_left) if weight else 0
+        parts.append(part)
+        total, weight_left = total - part, weight_left - weight
+    return parts
+
+
+def suffer(position: Position, unit: Unit, men: int) -> int:
+    """Take a loss in men off a unit. Returns what it lost in its own measure: men, guns or supply."""
+    if not men:
+        return 0
+    figures = position.figures
+    lost = round_by_chance(position, men / figures.men_per_gun, unit) if unit.kind == "artillery" else men
+    if lost >= unit.strength:
+        take_off(position, unit)
+        return unit.strength
+    count_loss(position, unit, lost)
+    fatigue = unit.fatigue
+    if unit.fights:
+        fatigue = min(
+            figures.most_fatigue, fatigue + men * position.roll(figures.fatigue_per_loss, "fatigue", unit)
+        )
+    position.change(unit, strength=unit.strength - lost, fatigue=fatigue, busy=True)
+    return lost
+
+
+def count_loss(position: Position, unit: Unit, amount: int) -> None:
+    arm = "infantry" if unit.kind == "skirmisher" else unit.kind
+    losses = position.ledger(unit.side).losses
+    position.enter(unit.side, losses=replace(losses, **{arm: getattr(losses, arm) + amount}))
+
+
+def take_off(position: Position, unit: Unit) -> None:
+    """Remove a unit, and count all that was left of it as lost."""
+    count_loss(position, unit, 1 if unit.kind == "leader" else unit.strength)
+    position.remove(unit)
+
+
+def destroy(position: Position, unit: Unit, text: str) -> None:
+    take_off(position, unit)
+    if unit.kind == "leader":
+        position.enter(unit.side, successors=(*position.ledger(unit.side).successors, successor_to(unit)))
+    position.dispatches.tell("destroyed", text, [unit], at=position.ground.grid.name(unit.at))
+
+
+def tell_of_the_fallen(position: Position, units: Iterable[Unit]) -> None:
+    for unit in units:
+        if position.now(unit) is None:
+            at = position.ground.grid.name(unit.at)
+            position.dispatches.tell("destroyed", "Nothing was left of {0}.", [unit], at=at)
+
+
+def successor_to(leader: Unit) -> Unit:
+    name = leader.name or leader.id
+    name = name if name.endswith("'s successor") else f"{name}'s successor"
+    return replace(leader, name=name, quality=max(1, leader.quality - 1))
+
+
+def endanger_leaders(position: Position, side: int, hex_: int, percent: int) -> None:
+    """8.3: each leader in a hex that has lost men may be hit."""
+    for leader in position.armies[side].at(hex_):
+        if leader.kind == "leader" and position.chance(percent, "leader hit", leader):
+            count_loss(position, leader, 1)
+            position.put(successor_to(leader))
+            text = "{0} was hit, and a lesser officer took over."
+            position.dispatches.tell("leader", text, [leader], quiet=True, at=position.ground.grid.name(hex_))

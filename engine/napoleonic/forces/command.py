@@ -1,0 +1,128 @@
+"""8.3: the chain of command, recovery from disorder, rally and flight."""
+
+from collections.abc import Iterable
+
+from engine.napoleonic.battlefield.figures import Figures
+from engine.napoleonic.battlefield.units import Unit, commands, fatigue_effect
+from engine.napoleonic.forces.arrivals import has_place
+from engine.napoleonic.state.knowledge import controllers
+from engine.napoleonic.state.position import Position
+
+_ARMY = 3
+
+
+def rank_of(leader: Unit) -> int:
+    """0 for a brigade's leader, 1 for a division's, 2 for a corps' and 3 for the army's."""
+    return 0 if leader.brigade else 1 if leader.division else 2 if leader.corps else _ARMY
+
+
+def command_range(leader: Unit, figures: Figures) -> int:
+    ranges = figures.french_command_ranges if leader.nation.lower() == "french" else figures.command_ranges
+    return ranges[rank_of(leader)]
+
+
+def superior_of(unit: Unit, leaders: Iterable[Unit]) -> Unit | None:
+    """The lowest leader above the unit in its own chain."""
+    below = rank_of(unit) if unit.kind == "leader" else -1
+    above = [leader for leader in leaders if rank_of(leader) > below and commands(leader, unit)]
+    return min(above, key=lambda leader: (rank_of(leader), leader.id), default=None)
+
+
+def restore_order(position: Position, side: int) -> None:
+    """At the start of a player turn the disordered try to recover, and the routed to rally."""
+    army = position.armies[side]
+    shaken = [unit for unit in army if unit.status != "good"]
+    if not shaken:
+        return
+    chain = _ChainOfCommand(position, [unit for unit in army if unit.kind == "leader"])
+    for unit in shaken:
+        if unit.status == "routed":
+            _rally_or_run(position, unit, chain.leader_beside(unit))
+            continue
+        needs = chain.recovery_number(unit)
+        if position.roll(6, "recovery", unit) <= needs:
+            position.change(unit, status="good")
+            position.dispatches.tell("rally", "{0} recovered from disorder.", [unit])
+        else:
+            text = f"{{0}} stayed in disorder, needing {needs} or less."
+            position.dispatches.tell("rally", text, [unit], quiet=True)
+
+
+class _ChainOfCommand:
+    """Each leader's test, rolled once in a turn and only if someone below him needs it."""
+
+    def __init__(self, position: Position, leaders: list[Unit]) -> None:
+        self._position, self._leaders = position, leaders
+        self._passed_down: dict[str, int] = {}
+
+    def leader_beside(self, unit: Unit) -> Unit | None:
+        return superior_of(unit, [leader for leader in self._leaders if leader.at == unit.at])
+
+    def recovery_number(self, unit: Unit) -> int:
+        figures = self._position.figures
+        leader = self._superior_in_range(unit) or self.leader_beside(unit)
+        if leader is None:
+            return figures.recovery_out_of_command
+        return min(figures.recovery_at_best, figures.recovery_in_command + self._passes_down(leader))
+
+    def _superior_in_range(self, unit: Unit) -> Unit | None:
+        leader = superior_of(unit, self._leaders)
+        distance = self._position.ground.grid.distance
+        near = leader and distance(leader.at, unit.at) <= command_range(leader, self._position.figures)
+        return leader if near else None
+
+    def _passes_down(self, leader: Unit) -> int:
+        """0 if he fails his test; else 1, and whatever reaches him from above."""
+        if leader.id not in self._passed_down:
+            superior = self._superior_in_range(leader)
+            from_above = self._passes_down(superior) if superior else 0
+            passed = self._position.roll(6, "command", leader) <= leader.quality + bool(from_above)
+            self._passed_down[leader.id] = 1 + from_above if passed else 0
+            text = f"{{0}} {'passed' if passed else 'failed'} his command test."
+            self._position.dispatches.tell("command", text, [leader], quiet=True)
+        return self._passed_down[leader.id]
+
+
+def _rally_or_run(position: Position, unit: Unit, leader: Unit | None) -> None:
+    figures = position.figures
+    quality = max(unit.quality, leader.quality) + figures.leader_morale if leader else unit.quality
+    needs = max(1, quality + figures.rally_morale + fatigue_effect(unit, figures.fatigue_morale, figures))
+    if position.roll(6, "rally", unit) <= needs:
+        position.change(unit, status="disordered")
+        position.dispatches.tell("rally", "{0} rallied, though still in disorder.", [unit])
+        return
+    text = f"{{0}} failed to rally, needing {needs} or less."
+    position.dispatches.tell("rally", text, [unit], quiet=True)
+    name, path, seen_path = position.ground.grid.name, [], []
+    for _ in range(0 if unit.formation == "unlimbered" else figures.rout_hexes):
+        if (refuge := _further_from_the_enemy(position, unit)) is None:
+            break
+        unit = position.change(unit, at=refuge, busy=True)
+        path.append(name(refuge))
+        seen_path += [name(refuge)] * position.in_enemy_view(unit)
+    if path:
+        text = f"{{0}} ran to {path[-1]}."
+        position.dispatches.tell("retreat", text, [unit], ours={"path": path}, path=seen_path, at=path[-1])
+
+
+def _further_from_the_enemy(position: Position, unit: Unit) -> int | None:
+    """Of the hexes furthest from the nearest enemy, the one that lies most towards its own army's rear."""
+    known = position.knowledge(unit.side)
+    grid = known.ground.grid
+    threats = {enemy.at for enemy in known.enemy if enemy.fights}
+    if not threats:
+        return None
+    enemy_centre = grid.middle_of(threats)
+    own_centre = grid.middle_of(known.own.stacks)
+
+    def safety(hex_: int) -> tuple[int, int]:
+        rearward = grid.spacing(hex_, enemy_centre) - grid.spacing(hex_, own_centre)
+        return min(grid.distance(hex_, threat) for threat in threats), rearward
+
+    refuges = [
+        hex_
+        for hex_ in known.ground.steps[unit.gait][unit.at]
+        if has_place(position, unit, hex_) and not controllers(known.ground, known.enemy, hex_)
+    ]
+    best = max(refuges, key=safety, default=None)
+    return best if best is not None and safety(best) > safety(unit.at) else None

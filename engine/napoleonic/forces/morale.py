@@ -1,0 +1,87 @@
+"""8.1 and 8.2: morale checks, and how a rout spreads."""
+
+from collections.abc import Sequence
+
+from engine.napoleonic.battlefield.units import Unit, fatigue_effect, men_in
+from engine.napoleonic.forces.casualties import LOSS_DIE
+from engine.napoleonic.state.position import Position
+
+
+def morale_of(position: Position, unit: Unit) -> int:
+    """The highest roll of a d6 that it passes with."""
+    figures = position.figures
+    led = any(friend.kind == "leader" for friend in position.armies[unit.side].at(unit.at))
+    return (
+        unit.quality
+        + figures.leader_morale * led
+        + figures.square_morale * (unit.formation == "square")
+        + figures.disordered_morale * (unit.status == "disordered")
+        + figures.low_ammunition_morale * (unit.ammunition != "full")
+        + fatigue_effect(unit, figures.fatigue_morale, figures)
+    )
+
+
+def holds(position: Position, unit: Unit, modifier: int = 0) -> bool:
+    """Roll a check. A pass is told to its own side alone."""
+    morale = morale_of(position, unit) + modifier
+    if position.roll(6, "morale", unit) > morale:
+        return False
+    text = f"{{0}} stood firm, on a morale of {morale}."
+    position.dispatches.tell("morale", text, [unit], quiet=True, at=position.ground.grid.name(unit.at))
+    return True
+
+
+def disorder(position: Position, unit: Unit, text: str) -> None:
+    if unit.status == "good":
+        position.change(unit, status="disordered", charging=False)
+    at = position.ground.grid.name(unit.at)
+    position.dispatches.tell("morale", text, [unit], quiet=unit.status != "good", at=at)
+
+
+def check_after_fire(position: Position, hit: Unit, men_lost: int, enfilade: bool, opportunity: bool) -> None:
+    """8.1. `hit` is the unit as it stood before the shot."""
+    unit, figures = position.now(hit), position.figures
+    if unit is None or not men_lost or not unit.fights or unit.status == "routed":
+        return
+    base = max(figures.check_least_base, men_in(hit, figures.men_per_gun) / figures.check_base_share)
+    if position.roll(LOSS_DIE, "call for a check", unit) > round(LOSS_DIE * men_lost / (men_lost + base)):
+        return
+    modifier = figures.enfilade_morale * enfilade
+    if not opportunity:
+        check_for_rout(position, [unit], modifier)
+    elif not holds(position, unit, modifier):
+        disorder(position, unit, "{0} fell into disorder under the fire.")
+
+
+def check_for_rout(position: Position, units: Sequence[Unit], modifier: int = 0) -> None:
+    """Each unit checks, and each rout makes its neighbours check in turn. Nobody checks twice."""
+    wave = [unit for unit in units if unit.fights and unit.status != "routed"]
+    checked = {unit.id for unit in wave}
+    steps = 0
+    while wave:
+        routed = [unit for unit in wave if not _stands(position, unit, modifier)]
+        steps += 1
+        modifier = steps * position.figures.rout_step_morale
+        wave = []
+        for fugitive in routed:
+            army = position.armies[fugitive.side]
+            for hex_ in (fugitive.at, *position.ground.grid.neighbours[fugitive.at]):
+                for friend in army.at(hex_):
+                    unmoved = fugitive.kind == "skirmisher" and friend.formed
+                    if (
+                        friend.fights
+                        and friend.status != "routed"
+                        and not unmoved
+                        and friend.id not in checked
+                    ):
+                        checked.add(friend.id)
+                        wave.append(friend)
+
+
+def _stands(position: Position, unit: Unit, modifier: int) -> bool:
+    if holds(position, unit, modifier):
+        return True
+    formation = "column" if unit.formation == "square" else unit.formation
+    position.change(unit, status="routed", charging=False, formation=formation, fixed=False)
+    position.dispatches.tell("morale", "{0} broke and ran.", [unit], at=position.ground.grid.name(unit.at))
+    return False

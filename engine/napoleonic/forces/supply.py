@@ -1,0 +1,44 @@
+"""8.4 and 8.5: rest, ammunition and wagons."""
+
+from msgspec.structs import replace
+
+from engine.napoleonic.battlefield.units import AMMUNITION, Unit
+from engine.napoleonic.state.position import Position
+
+
+def spend_ammunition(position: Position, unit: Unit) -> None:
+    if unit.kind == "artillery":
+        position.enter(unit.side, gun_ammunition=position.ledger(unit.side).gun_ammunition - 1)
+    elif position.chance(position.figures.ammunition_chance, "ammunition", unit):
+        left = AMMUNITION[AMMUNITION.index(unit.ammunition) + 1]
+        position.change(unit, ammunition=left)
+        text = "{0} ran low on ammunition." if left == "low" else "{0} ran out of ammunition."
+        position.dispatches.tell("supply", text, [unit], quiet=True)
+
+
+def resupply(position: Position, side: int) -> None:
+    """Each unit that is short draws on the nearest wagon in range that can fill it."""
+    army, figures, distance = position.armies[side], position.figures, position.ground.grid.distance
+    for unit in [unit for unit in army if unit.ammunition != "full" and unit.status != "routed"]:
+        points = -(-unit.strength // figures.men_per_supply_point)
+        wagons = [
+            (distance(wagon.at, unit.at), wagon.id)
+            for wagon in army
+            if wagon.kind == "wagon" and wagon.strength >= points
+        ]
+        if wagons and min(wagons)[0] <= figures.supply_range:
+            wagon = army.units[min(wagons)[1]]
+            position.change(wagon, strength=wagon.strength - points)
+            position.change(unit, ammunition="full")
+            position.dispatches.tell("supply", "{0} drew fresh ammunition.", [unit], quiet=True)
+
+
+def rest(position: Position, side: int) -> None:
+    """A unit that has had a quiet turn may shake off some fatigue."""
+    figures = position.figures
+    for unit in list(position.armies[side]):
+        if unit.busy:
+            position.armies[side].put(replace(unit, busy=False))
+        elif unit.fatigue and unit.status != "routed" and position.chance(figures.rest_chance, "rest", unit):
+            position.change(unit, fatigue=max(0, unit.fatigue - figures.rest_recovery))
+            position.dispatches.tell("rally", "{0} rested.", [unit], quiet=True)

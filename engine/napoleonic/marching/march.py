@@ -1,0 +1,192 @@
+"""Chapter 3: one step of a move, and what forbids it, by what the side knows."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.errors import OrderError
+from engine.napoleonic.battlefield.figures import Figures
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit, allowance, overcrowding, titles
+from engine.napoleonic.house_rules.hooks import ENFORCE, FLAG, standing_of
+from engine.napoleonic.state.knowledge import Knowledge, controllers, require_ready, require_released
+
+_BREAKS_A_LINE = frozenset("fvs")
+
+# By how many sixths a step lies clockwise of the facing: the turn that brings it to the front.
+TURN_FOR_STEP = (0, 0, 1, 3, 3, -1)
+
+Stage = tuple[list[Unit], Step]
+"""Some units after a step, and that step."""
+
+
+def turning_cost(unit: Unit, facing: int, figures: Figures) -> int:
+    """3.2"""
+    corners = min((facing - unit.facing) % 6, (unit.facing - facing) % 6)
+    if unit.kind not in figures.corner_cost:
+        return 0
+    return figures.about_face_cost[unit.kind] if corners == 3 else corners * figures.corner_cost[unit.kind]
+
+
+def disordering_terrain(known: Knowledge, unit: Unit, by_road: bool) -> frozenset[str]:
+    """3.6: the letters of the terrain that would disorder it."""
+    if unit.formation == "line":
+        return _BREAKS_A_LINE
+    return known.covered_letters if unit.kind == "cavalry" and not by_road else frozenset()
+
+
+def can_overrun(known: Knowledge, hex_: int) -> bool:
+    """7.3: whether charging cavalry takes this enemy hex by moving into it."""
+    return not known.is_covered(hex_) and not any(
+        enemy.kind == "infantry" or enemy.kind == "cavalry" for enemy in known.enemy.at(hex_)
+    )
+
+
+def stepped(known: Knowledge, unit: Unit, end: int) -> Unit:
+    """The unit after a step into a neighbouring hex, as far as the ground and its allowance go."""
+    step = known.ground.steps[unit.gait][unit.at].get(end)
+    if step is None:
+        raise impassable(known, unit, end)
+    if unit.formation == "square" and unit.moved_in_square:
+        raise OrderError(
+            "3.3", f"a square moves one hex a turn. To go further, {unit.title} must form column."
+        )
+    turn = TURN_FOR_STEP[(step.direction - unit.facing) % 6]
+    facing, cost = (unit.facing + turn) % 6, step.cost
+    if turn and (unit.formation == "line" or unit.charging):
+        cost += turning_cost(unit, facing, known.figures)
+    if unit.spent and cost > (left := allowance(unit, known.figures) - unit.spent):
+        raise OrderError(
+            "3.1",
+            f"{unit.title} would need {cost} movement to enter {known.name(end)}, "
+            f"with {max(left, 0)} left by then. Stop short of it.",
+        )
+    square = unit.moved_in_square or unit.formation == "square"
+    unit = replace(
+        unit, at=end, facing=facing, spent=unit.spent + cost, moved=True, busy=True, moved_in_square=square
+    )
+    if known.ground.terrain[end] in disordering_terrain(known, unit, step.by_road):
+        return replace(unit, status="disordered", charging=False)
+    return unit
+
+
+def impassable(known: Knowledge, unit: Unit, end: int) -> OrderError:
+    ground = known.ground
+    if unit.gait == "line" and end in ground.steps["column"][unit.at]:
+        return OrderError("1.4", f"only a column can use the road into {known.name(end)}. Form column first.")
+    direction = ground.grid.direction(unit.at, end)
+    hexsides = (
+        ()
+        if direction is None or not ground.can_stand(unit.gait, end)
+        else ground.hexsides(unit.at, direction)
+    )
+    obstacle = (
+        f"cross the {' and '.join(hexsides)} into" if hexsides else f"enter the {ground.terrain_name(end)} at"
+    )
+    return OrderError("1.3", f"{unit.title} cannot {obstacle} {known.name(end)}. Find a way round.")
+
+
+class March:
+    """Units that move together, and what stands in their way."""
+
+    def __init__(self, known: Knowledge, units: Sequence[Unit], mind_flagged: bool = False) -> None:
+        self.known, self.units = known, units
+        self._minded = (ENFORCE, FLAG) if mind_flagged else (ENFORCE,)
+
+    def obstacle(self, step: Step, charging: bool) -> OrderError | None:
+        """Why the units may not take this step, whatever movement they have."""
+        known, end = self.known, step.end
+        if charging:
+            for rule in known.house.rules:
+                objection = rule.step_objection(known, self.units, step)
+                if objection and standing_of(known, objection.rule) in self._minded:
+                    return objection.refusal()
+        if end in known.enemy.stacks and not self._may_displace(step, charging):
+            return OrderError("3.5", f"the enemy holds {known.name(end)}. Stop beside it, and fire or melee.")
+        if friends := known.own.stacks.get(end):
+            if end == self.units[0].at:
+                friends = tuple(set(friends) - set(self.units))
+            if too_many := overcrowding((*self.units, *friends), known.figures):
+                return OrderError("2.4", f"{known.name(end)} would hold {too_many}. Go by another hex.")
+        if self.in_zone(end, step, charging) and self.in_zone(step.start, step, charging):
+            return OrderError(
+                "3.4",
+                f"{titles(self.units)} cannot go from one enemy zone of control straight into another, "
+                f"at {known.name(end)}. Step back out of it first.",
+            )
+        return None
+
+    def in_zone(self, hex_: int, step: Step, charging: bool) -> bool:
+        """3.4: whether a zone of control holds in this hex, for units that take this step."""
+        known = self.known
+        holders = controllers(known.ground, known.enemy, hex_)
+        return bool(holders) and any(
+            enemy.at != step.start  # It has been driven from there already.
+            and not (charging and enemy.kind == "artillery" and can_overrun(known, enemy.at))
+            and not known.house.has_no_zone(known, self.units, step, enemy)
+            for enemy in holders
+        )
+
+    def walk(self, units: Sequence[Unit], end: int) -> Stage:
+        """The units after one step, and that step. Raises OrderError if they may not take it."""
+        first = units[0]
+        if first.halted:
+            raise OrderError(
+                "3.4",
+                f"an enemy zone of control stops {titles(units)} at {self.known.name(first.at)}. "
+                "End the move there; fire and melee are still allowed.",
+            )
+        step = self.known.ground.steps[first.gait][first.at].get(end)
+        if step is None:
+            raise impassable(self.known, first, end)
+        known, charging = self.known, are_charging(units)
+        enemy = known.enemy.stacks
+        near_enemy = end in enemy or not enemy.keys().isdisjoint(known.ground.grid.neighbours[end])
+        if (near_enemy or charging or end in known.own.stacks) and (refusal := self.obstacle(step, charging)):
+            raise refusal
+        moved = [stepped(known, unit, end) for unit in units]
+        if near_enemy and self.in_zone(end, step, charging):
+            moved = [replace(unit, halted=True) for unit in moved]
+        return moved, step
+
+    def _may_displace(self, step: Step, charging: bool) -> bool:
+        known = self.known
+        fighters = [enemy for enemy in known.enemy.at(step.end) if enemy.fights]
+        if all(enemy.kind == "leader" for enemy in known.enemy.at(step.end)):
+            return any(unit.fights for unit in self.units)
+        if charging and can_overrun(known, step.end):
+            return True
+        return bool(fighters) and all(
+            known.house.gives_way(known, self.units, step, each) for each in fighters
+        )
+
+
+def are_charging(units: Sequence[Unit]) -> bool:
+    """A leader may ride with a charge. Any other unit that is not charging makes it an ordinary move."""
+    charging = False
+    for unit in units:
+        if unit.charging:
+            charging = True
+        elif unit.kind != "leader":
+            return False
+    return charging
+
+
+def require_mobile(units: tuple[Unit, ...]) -> None:
+    require_ready(units)
+    for unit in units:
+        require_released(unit)
+        if unit.formation == "unlimbered":
+            raise OrderError("3.3", f"{unit.title} is unlimbered, and can only turn. Limber it first.")
+        if unit.halted:
+            raise OrderError(
+                "3.4",
+                f"{unit.title} has entered an enemy zone of control, which ends its movement for this turn. "
+                "It may still fire and melee.",
+            )
+        if unit.formation == "square" and unit.moved_in_square:
+            raise OrderError(
+                "3.3", f"a square moves one hex a turn. To go further, {unit.title} must form column."
+            )
+        if unit.at != units[0].at:
+            raise OrderError("3.1", f"{titles(units)} are not in one hex. Give each stack its own move.")

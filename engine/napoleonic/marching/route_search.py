@@ -1,0 +1,115 @@
+"""The cheapest ways across the map for a march."""
+
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from engine.hexes.grid import OFF_MAP
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit, allowance
+from engine.napoleonic.marching.march import (
+    TURN_FOR_STEP,
+    March,
+    are_charging,
+    disordering_terrain,
+    turning_cost,
+)
+
+# A node of the search is a hex with its facing and two flags in the low bits.
+_DISORDERED, _STOPPED, _FACING_BITS, _HEX_SHIFT = 8, 16, 7, 5
+
+
+class Found(NamedTuple):
+    arrivals: dict[int, int]
+    """The cheapest node of each hex that was reached."""
+    trail: dict[int, tuple[int, Step]]
+    """For each node, the one before it and the step between."""
+    spent_at: dict[int, int]
+
+    def steps_to(self, hex_: int) -> tuple[Step, ...]:
+        node, steps = self.arrivals[hex_], []
+        while node in self.trail:
+            node, step = self.trail[node]
+            steps.append(step)
+        return tuple(reversed(steps))
+
+
+def cheapest_route(march: March, guide: Unit, goal: int, blind: bool = False) -> tuple[Step, ...] | None:
+    found = search(march, guide, goal, blind)
+    return found.steps_to(goal) if goal in found.arrivals else None
+
+
+def search(march: March, guide: Unit, goal: int = OFF_MAP, blind: bool = False) -> Found:
+    """Dijkstra's search from where `guide` stands, or A* if there is a `goal`.
+
+    A `blind` search minds the ground alone. The loop repeats the sums of `march.stepped` for speed;
+    a route is walked with that before it is played.
+    """
+    known, ground, figures = march.known, march.known.ground, march.known.figures
+    steps, terrain, around = ground.steps[guide.gait], ground.terrain, ground.grid.neighbours
+    others = [ground.steps[gait] for gait in {unit.gait for unit in march.units} - {guide.gait}]
+    own, enemy = known.own.stacks, known.enemy.stacks
+    no_enemy_in = enemy.keys().isdisjoint
+    limits = allowance(guide, figures), allowance(guide, figures, disordered=True)
+    disorders = [disordering_terrain(known, guide, by_road) for by_road in (False, True)]
+    line, charge = guide.formation == "line", guide.charging and are_charging(march.units)
+    square = any(unit.formation == "square" for unit in march.units)
+    pays_turns = line or guide.charging
+    turn_costs = (
+        [turning_cost(guide, guide.facing + turn, figures) for turn in TURN_FOR_STEP] if pays_turns else []
+    )
+    on_road, off_road = ground.cheapest_steps[guide.gait]
+    to_road, q, r = ground.hexes_to_road, ground.grid.q, ground.grid.r
+    aim = guide.at if goal == OFF_MAP else goal
+    aim_q, aim_r, goal_to_road = q[aim], r[aim], to_road[aim]
+
+    start = guide.at << _HEX_SHIFT | (guide.facing if pays_turns else 0)
+    spent_at, heap = {start: guide.spent}, [(0, -guide.spent, 0, start)]
+    trail: dict[int, tuple[int, Step]] = {}
+    arrivals: dict[int, int] = {}
+    while heap:
+        _, spent, _, node = heappop(heap)
+        spent, here = -spent, node >> _HEX_SHIFT
+        if spent > spent_at[node]:
+            continue
+        arrivals.setdefault(here, node)
+        if here == goal:
+            break
+        if node & _STOPPED:
+            continue
+        disordered = node & _DISORDERED
+        limit = limits[bool(disordered)]
+        turning, charging = line or (pays_turns and not disordered), charge and not disordered
+        for step in steps[here].values():
+            _, end, direction, cost, by_road = step
+            cost += spent
+            following = end << _HEX_SHIFT | disordered
+            if turning:
+                bearing = (direction - (node & _FACING_BITS)) % 6
+                cost += turn_costs[bearing]
+                following |= ((node & _FACING_BITS) + TURN_FOR_STEP[bearing]) % 6
+            if terrain[end] in disorders[by_road]:
+                following |= _DISORDERED
+            if following in spent_at and cost >= spent_at[following]:
+                continue
+            estimate, dq, dr = cost, q[end] - aim_q, r[end] - aim_r
+            if goal != OFF_MAP:
+                hexes = abs(dq + dr) if dq * dr >= 0 else max(abs(dq), abs(dr))
+                rough = to_road[end] + goal_to_road
+                estimate += hexes * on_road + (off_road - on_road) * (rough if rough < hexes else hexes)
+            if estimate > limit and spent:
+                continue
+            if others and not all(end in table[here] for table in others):
+                continue
+            if not blind:
+                near_enemy = not no_enemy_in(around[end])
+                if (near_enemy or charging or end in own or end in enemy) and march.obstacle(step, charging):
+                    continue
+                if near_enemy and march.in_zone(end, step, charging):
+                    following |= _STOPPED
+            if square and not blind:
+                following |= _STOPPED
+            if following not in spent_at or cost < spent_at[following]:
+                spent_at[following], trail[following] = cost, (node, step)
+                # Of routes that cost the same, the straightest.
+                heappush(heap, (estimate, -cost, dq * dq + dq * dr + dr * dr, following))
+    return Found(arrivals, trail, spent_at)

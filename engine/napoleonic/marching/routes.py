@@ -1,0 +1,89 @@
+"""Chapter 3: where a unit can go, and the move that an order comes to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.errors import OrderError
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit, allowance, titles
+from engine.napoleonic.marching.march import March, Stage, are_charging, impassable, require_mobile
+from engine.napoleonic.marching.route_search import cheapest_route, search
+from engine.napoleonic.state.knowledge import Intent, Knowledge
+
+
+class Route(NamedTuple):
+    steps: tuple[Step, ...]
+    cost: int
+
+
+def reach(known: Knowledge, unit: Unit, mind_flagged: bool = False) -> dict[int, Route]:
+    """The cheapest route to each hex that the unit can enter, whether or not it may stop there."""
+    try:
+        require_mobile((unit,))
+    except OrderError:
+        return {}
+    found = search(March(known, (unit,), mind_flagged), unit)
+    return {
+        hex_: Route(found.steps_to(hex_), found.spent_at[node] - unit.spent)
+        for hex_, node in found.arrivals.items()
+        if hex_ != unit.at
+    }
+
+
+def plan_move(known: Knowledge, units: tuple[Unit, ...], waypoints: Sequence[int]) -> Intent:
+    """The move through these hexes, with its gaps filled. Raises OrderError if the battle rules forbid it."""
+    require_mobile(units)
+    march = March(known, units)
+    walked: list[Stage] = []
+    for waypoint in waypoints:
+        walkers = walked[-1][0] if walked else units
+        if waypoint in known.ground.grid.neighbours[walkers[0].at]:
+            walked.append(march.walk(walkers, waypoint))
+        elif waypoint != walkers[0].at:
+            walked += _fill_gap(march, walkers, waypoint)
+    if not walked:
+        raise OrderError("3.1", f"{titles(units)} cannot move to the same hex. Name another.")
+    stages, steps = zip(*walked, strict=True)
+    return Intent("move", units, steps[-1].end, steps, stages)
+
+
+def _fill_gap(march: March, walkers: Sequence[Unit], goal: int) -> list[Stage]:
+    known = march.known
+    # A route that would only be flagged is taken when there is no other.
+    marches = [March(known, march.units, mind_flagged=True), march] if are_charging(walkers) else [march]
+    refusal = None
+    for searcher in marches:
+        for guide in walkers:
+            if route := cheapest_route(searcher, guide, goal):
+                try:
+                    return _follow(march, walkers, route)
+                except OrderError as fault:
+                    refusal = refusal or fault
+    raise refusal or _why_unreachable(march, walkers, goal)
+
+
+def _follow(march: March, walkers: Sequence[Unit], route: tuple[Step, ...]) -> list[Stage]:
+    walked = []
+    for step in route:
+        walked.append(march.walk(walkers, step.end))
+        walkers = walked[-1][0]
+    return walked
+
+
+def _why_unreachable(march: March, walkers: Sequence[Unit], goal: int) -> OrderError:
+    known = march.known
+    for unit in walkers:
+        if not known.ground.can_stand(unit.gait, goal):
+            return impassable(known, unit, goal)
+    if route := cheapest_route(march, walkers[0], goal, blind=True):
+        try:
+            # What is wrong with the last hex is more use to a player than what is in the way.
+            if refusal := march.obstacle(route[-1], are_charging(walkers)):
+                return refusal
+            _follow(march, walkers, route)
+        except OrderError as fault:
+            return fault
+    left = min(max(0, allowance(unit, known.figures) - unit.spent) for unit in walkers)
+    return OrderError(
+        "3.1", f"{titles(walkers)} cannot reach {known.name(goal)} with {left} movement. Choose a nearer hex."
+    )

@@ -1,0 +1,138 @@
+"""3.4 to 3.6 and 7.3: a planned move, played hex by hex against what is really there."""
+
+from collections.abc import Sequence
+
+from engine.errors import OrderError
+from engine.napoleonic.battlefield.ground import Step
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.combat import opportunity_fire, retreat
+from engine.napoleonic.forces import arrivals
+from engine.napoleonic.forces.casualties import destroy
+from engine.napoleonic.marching.march import March, are_charging, can_overrun
+from engine.napoleonic.state.knowledge import Intent
+from engine.napoleonic.state.position import Position
+from engine.napoleonic.state.score import claim_objective
+
+
+class Move:
+    """An enemy that was not known halts a move; it never makes it illegal (3.5)."""
+
+    def __init__(self, position: Position, intent: Intent) -> None:
+        self._position, self._intent = position, intent
+        self._units: Sequence[Unit] = intent.units
+        self._side = intent.units[0].side
+        self._enemies = position.armies[1 - self._side]
+        self._as_planned = True
+        """Nothing has yet happened that the plan did not reckon with."""
+        self._placed = True
+        """The position has the units where `_units` has them."""
+        self._origin = intent.units[0].at
+        self._origin_seen = self._seen = self._in_enemy_view()
+        self._path: list[str] = []
+        self._seen_path: list[str] = []
+
+    def play(self) -> None:
+        went_all_the_way = all(map(self._take, self._intent.steps, self._intent.stages))
+        self._tell_path()
+        if self._units and not went_all_the_way:
+            at = self._position.ground.grid.name(self._units[0].at)
+            text = f"The move of {{0}} was cut short at {at}."
+            self._position.dispatches.tell("move", text, self._units, quiet=True, at=at, path=[])
+
+    def _take(self, step: Step, planned: list[Unit]) -> bool:
+        position = self._position
+        walkers = planned if self._as_planned else self._walk(step)
+        if walkers and step.end in self._enemies.stacks:
+            self._tell_path()
+            self._clear_the_way(step)
+            self._regroup()
+            walkers = None if step.end in self._enemies.stacks else self._walk(step)
+        if not walkers:
+            return False
+        before, self._units, self._placed = self._units, walkers, False
+        if not position.passes_unnoticed(walkers):
+            self._place()
+            self._as_planned, self._seen = False, self._in_enemy_view()
+            # The step may have shown an enemy whose zone of control this is.
+            if self._march().in_zone(step.end, step, are_charging(before)):
+                self._units = [position.change(unit, halted=True) for unit in walkers]
+        self._path.append(position.ground.grid.name(step.end))
+        if self._seen:
+            self._seen_path.append(self._path[-1])
+        if step.end in position.scenario.objective_numbers:
+            self._tell_path()
+            for unit in self._units:
+                claim_objective(position, unit)
+        if lucky := opportunity_fire.defenders_with_a_chance(position, self._units):
+            self._place()
+            if defenders := opportunity_fire.those_who_fire(position, lucky, self._units):
+                self._tell_path()
+                opportunity_fire.fire_on(position, defenders, self._units)
+                self._regroup()
+        return True
+
+    def _march(self) -> March:
+        return March(self._position.knowledge(self._side), self._position.survivors(self._units))
+
+    def _walk(self, step: Step) -> list[Unit] | None:
+        try:
+            return self._march().walk(self._units, step.end)[0] if self._units else None
+        except OrderError:
+            return None
+
+    def _place(self) -> None:
+        if not self._placed:
+            self._placed = True
+            for unit in self._units:
+                self._position.put(unit)
+
+    def _regroup(self) -> None:
+        self._units, self._as_planned = self._position.survivors(self._units), False
+
+    def _clear_the_way(self, step: Step) -> None:
+        position, known = self._position, self._position.knowledge(self._side)
+        enemies = self._enemies.at(step.end)
+        arrivals.release_brigades(position, enemies)
+        if are_charging(self._units) and can_overrun(known, step.end):
+            self._overrun(step, enemies)
+            return
+        # Whatever fights here is cavalry that a house rule makes give way.
+        horsemen = [enemy for enemy in enemies if enemy.fights]
+        pushed = Intent("push", tuple(self._units), enemies=tuple(map(position.sighting_of, horsemen)))
+        position.enter(self._side, house=position.house.after_order(position.knowledge(self._side), pushed))
+        route = [each.end for each in self._intent.steps]
+        for enemy in horsemen:
+            if (refuge := retreat.refuge_for(position, enemy, [step.start], shun=route)) is None:
+                destroy(position, enemy, "Captured, with nowhere to give way to: {0}.")
+            else:
+                retreat.fall_back(position, enemy, refuge)
+        retreat.scatter(position, [enemy for enemy in enemies if not enemy.fights], [step.start])
+
+    def _overrun(self, step: Step, enemies: Sequence[Unit]) -> None:
+        """7.3"""
+        position = self._position
+        guns = [enemy for enemy in enemies if enemy.formation == "unlimbered"]
+        opportunity_fire.fire_in_defence(position, guns, self._units)
+        if are_charging(riders := position.survivors(self._units)):
+            at = position.ground.grid.name(step.end)
+            position.dispatches.tell("overrun", f"{{0}} overran {{1}} at {at}.", riders, enemies, at=at)
+            retreat.scatter(position, position.survivors(enemies), [step.start])
+
+    def _in_enemy_view(self) -> bool:
+        return any(map(self._position.in_enemy_view, self._units))
+
+    def _tell_path(self) -> None:
+        """The enemy is told only of the hexes from the one in which it first saw the move."""
+        if not self._path:
+            return
+        self._place()
+        name, units = self._position.ground.grid.name, self._units
+        text = f"{{0}} moved to {self._path[-1]}."
+        seen_from = name(self._origin) if self._origin_seen else "".join(self._seen_path[:1])
+        ours = {"path": self._path, "from": name(self._origin)}
+        seen_path = self._seen_path[not self._origin_seen :]
+        self._position.dispatches.tell(
+            "move", text, units, ours=ours, origin=seen_from, path=seen_path, at=self._path[-1]
+        )
+        self._origin, self._origin_seen = units[0].at, self._seen
+        self._path, self._seen_path = [], []

@@ -1,0 +1,103 @@
+"""What one side knows. Every check, route and estimate is given this and nothing else."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from engine.errors import OrderError
+from engine.hexes.grid import OFF_MAP, opposite
+from engine.napoleonic.battlefield.army import Army
+from engine.napoleonic.battlefield.figures import Figures
+from engine.napoleonic.battlefield.ground import Ground, Step
+from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.state.situation import Ledger
+
+if TYPE_CHECKING:
+    from engine.napoleonic.house_rules.hooks import HouseRules
+
+
+class Knowledge(Struct):
+    ground: Ground
+    figures: Figures
+    rules: dict[str, Any]
+    covered_letters: frozenset[str]
+    house: "HouseRules"
+    own: Army
+    enemy: Army
+    """Only the enemies in view, and of those only what 4.2 shows."""
+    ledger: Ledger
+    waived: bool = False
+
+    def is_covered(self, hex_: int) -> bool:
+        return self.ground.terrain[hex_] in self.covered_letters
+
+    def name(self, hex_: int) -> str:
+        return self.ground.grid.name(hex_)
+
+    def distance(self, start: int, end: int) -> int:
+        return self.ground.grid.distance(start, end)
+
+    def unit(self, unit_id: str) -> Unit:
+        # The same words for an enemy's id as for none, or ids could be guessed through the fog.
+        if unit := self.own.find(unit_id):
+            return unit
+        raise OrderError("2.1", f"you have no unit called {unit_id} on the map. Check its id on its counter.")
+
+    def hex(self, x: int, y: int) -> int:
+        if (found := self.ground.grid.hex_at(x, y)) == OFF_MAP:
+            raise OrderError("1.2", f"{x},{y} is off the map: {self.ground.extent}.")
+        return found
+
+
+class Intent(Struct, frozen=True):
+    """An order that the battle rules allow, worked out but not yet played."""
+
+    verb: str
+    units: tuple[Unit, ...] = ()
+    target: int = OFF_MAP
+    """The hex attacked, or the last hex of a move."""
+    steps: tuple[Step, ...] = ()
+    stages: tuple[list[Unit], ...] = ()
+    """The units after each step, if nothing unforeseen happens."""
+    enemies: tuple[Unit, ...] = ()
+    """Those pushed aside, in a `push`."""
+
+
+def controllers(ground: Ground, army: Army, hex_: int) -> list[Unit]:
+    """3.4: the units of that army whose zone of control covers the hex."""
+    around, stacks = ground.grid.neighbours[hex_], army.stacks
+    if stacks.keys().isdisjoint(around):
+        return []
+    return [
+        unit
+        for direction, near in enumerate(around)
+        if near in stacks
+        for unit in stacks[near]
+        if (unit.formed or (unit.formation == "unlimbered" and unit.status != "routed"))
+        and unit.has_in_front(opposite(direction))
+        and not ground.is_barrier(hex_, direction)
+    ]
+
+
+def why_idle(unit: Unit) -> OrderError | None:
+    """Why the unit takes no order at all, if it does not."""
+    if unit.status == "routed":
+        return OrderError("3.1", f"{unit.title} is routed, and takes no orders. It may rally next turn.")
+    if unit.finished:
+        return OrderError("3.7", f"{unit.title} has fought its melee, and takes no more orders this turn.")
+    return None
+
+
+def require_ready(units: tuple[Unit, ...]) -> None:
+    for unit in units:
+        if refusal := why_idle(unit):
+            raise refusal
+
+
+def require_released(unit: Unit) -> None:
+    if unit.fixed:
+        until = f"turn {unit.release}, or until" if unit.release else "the moment that"
+        raise OrderError(
+            "9.1",
+            f"{unit.title} is fixed until {until} its brigade is attacked. It can still turn and fire.",
+        )

@@ -1,0 +1,62 @@
+"""4.3: an order can be taken back unless the player has learned something by it."""
+
+from engine.errors import OrderError
+from engine.napoleonic.battlefield.army import Army
+from engine.napoleonic.state.position import Position, UndoStep
+from engine.napoleonic.state.situation import Situation
+
+
+def remember(position: Position, order: str, before: Situation, seen_before: int) -> None:
+    """Keep what the order in hand has changed, or note why it and all before it must stand."""
+    if reason := _what_was_learned(position, seen_before):
+        position.undo_steps.clear()
+        position.undo_barred_by = f"'{order}' {reason}"
+        return
+    first, second = [army.changes.copy() for army in position.armies]
+    seen_by_first, seen_by_second = [
+        each.sightings.changes.copy() if each else {} for each in position.lookouts
+    ]
+    situation = None if position.situation is before else before
+    position.undo_steps.append(UndoStep(order, (first, second), (seen_by_first, seen_by_second), situation))
+
+
+def _what_was_learned(position: Position, seen_before: int) -> str | None:
+    if position.dice.rolls:
+        return "rolled dice"
+    if lookout := position.lookouts[position.situation.mover]:
+        if _shows_more(lookout.sightings):
+            return "showed you something new of the enemy"
+        if lookout.seen != seen_before:
+            return "brought new ground into sight"
+    return None
+
+
+def _shows_more(sightings: Army) -> bool:
+    """Stepping away, so that a strength is no longer exact, shows nothing."""
+    for key, old in sightings.changes.items():
+        new = sightings.units.get(key)
+        if old is None or new is None or new.at != old.at or (new.exact and not old.exact):
+            return True
+    return False
+
+
+def forget(position: Position, reason: str = "") -> None:
+    position.undo_steps.clear()
+    position.undo_barred_by = reason
+
+
+def undo(position: Position) -> None:
+    if not position.undo_steps:
+        if position.undo_barred_by:
+            raise OrderError("4.3", f"{position.undo_barred_by}, so it stands. Play on from here.")
+        raise OrderError("4.3", "you have no order of this turn to take back.")
+    step, mover = position.undo_steps.pop(), position.situation.mover
+    for side, army in enumerate(position.armies):
+        army.revert(step.units[side])
+        if watcher := position.lookouts[1 - side]:
+            watcher.sightings.revert(step.sightings[1 - side])
+            watcher.put_back(unit for unit in step.units[side].values() if unit)
+    position.situation = step.situation or position.situation
+    position.dispatches.tell_side(mover, "undo", f"Taken back: {step.order}.")
+    if position.lookouts[1 - mover] is None or step.sightings[1 - mover]:
+        position.dispatches.tell_side(1 - mover, "undo", "The enemy took an order back.", referee_too=False)
