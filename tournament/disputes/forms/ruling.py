@@ -8,8 +8,8 @@ from django.http import QueryDict
 
 import engine
 from engine.events import REFEREE, Json
-from engine.napoleonic.scenario_format import Facing
-from engine.napoleonic.units import Formation, Status
+from engine.napoleonic.battlefield.scenario_format import Facing
+from engine.napoleonic.battlefield.units import Formation, Status
 from tournament.agreements.forms.term_fields import TermsForm
 from tournament.disputes.facts import entries_around
 from tournament.disputes.models import Case
