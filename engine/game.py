@@ -408,7 +408,8 @@ class Game(ABC, Generic[OrderT]):
         if game.format > POSITION_FORMAT:
             raise SetupError(SETUP, "This position was saved by a later release. Upgrade to open it.")
         self.rules = settle_terms(self.terms, game.rules)
-        self.entry_count, self._coming_rules, self.outcome = game.entry_count, game.coming_rules, game.outcome
+        self._coming_rules = game.coming_rules and settle_terms(self.terms, game.coming_rules)
+        self.entry_count, self.outcome = game.entry_count, game.outcome
         self.dice.player_turn, self.dice.counts = game.dice_turn, game.dice_counts
         self._older_position = None if game.version == self.rules_version else saved.decode()
         self._load_position(game.position)

@@ -1,8 +1,9 @@
 """Playing a record's entries again: to audit a game, or to go back to a moment of it."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from engine.events import Json
+from engine.events import Json, Reports
 from engine.game import AnyGame
 
 
@@ -22,6 +23,19 @@ def enact(game: AnyGame, entry: Json) -> None:
             game.award(detail["outcome"]["winner"], detail["outcome"]["reason"], actor)
         case "result" if detail["by"] == "standing":
             game.decide_as_it_stands(detail["outcome"]["reason"], actor)
+
+
+def as_written_today(game: AnyGame, entry: Json) -> Json:
+    """A stored entry, to compare with its replay: where it lists the terms, any newer term is added."""
+    events = copy.deepcopy(entry["events"]) if _changes_of_terms(entry["events"]) else entry["events"]
+    for view in _changes_of_terms(events):
+        view["rules"] |= {term.key: term.value_in(view["rules"]) for term in game.terms}
+    return {key: value for key, value in entry.items() if key != "hash"} | {"events": events}
+
+
+def _changes_of_terms(reports: Reports) -> list[Json]:
+    views = (event.get("view") for events in reports.values() for event in events)
+    return [view for view in views if isinstance(view, dict) and isinstance(view.get("rules"), dict)]
 
 
 def replay(

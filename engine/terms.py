@@ -26,6 +26,12 @@ class Term(Struct, frozen=True, kw_only=True):
     default: Any = None
     """None when the players must choose."""
 
+    def value_in(self, rules: Mapping[str, Any]) -> Any:
+        """Its value among stored terms. Those from before this term existed take its default."""
+        if self.key in rules or self.default is None:
+            return rules.get(self.key)
+        return self.settle(self.default)
+
     def settle(self, value: object) -> Any:
         """`value` in its usual form, if this term allows it."""
         values = [choice.value for choice in self.choices]

@@ -13,7 +13,7 @@ from engine.errors import RuleError
 from engine.events import Json
 from engine.game import AnyGame
 from engine.record import RECORD_FORMAT, Entry, link_hash
-from engine.replay import replay
+from engine.replay import as_written_today, replay
 
 _OUTSIDE_THE_HEADER = ("header_hash", "secrets", "entries", "head")
 _INTERVENTIONS = ("amendment", "ruling", "rollback", "forced-end")
@@ -183,7 +183,7 @@ def _compare(stored: Json, game: AnyGame, index: int) -> None:
     if index >= len(game.entries):
         raise VerifyError(f"{_named(stored)} does not follow from the entries before it.")
     played = msgspec.json.decode(msgspec.json.encode(game.entries[index]))
-    if difference := _first_difference({key: stored[key] for key in stored if key != "hash"}, played, ""):
+    if difference := _first_difference(as_written_today(game, stored), played, ""):
         raise VerifyError(f"{_named(stored)} differs when played again: {difference}.")
 
 

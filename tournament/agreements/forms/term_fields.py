@@ -58,7 +58,7 @@ class TermsForm(forms.Form):
     def add_terms(self, game: str, terms: Iterable[Term], values: Json) -> None:
         self.game, self.terms = game, list(terms)
         for term in self.terms:
-            self.fields[f"term-{term.key}"] = _field_for(term, values.get(term.key))
+            self.fields[f"term-{term.key}"] = _field_for(term, term.value_in(values))
 
     def term_inputs(self) -> list[TermInput]:
         return [

@@ -54,7 +54,7 @@ def sheet(
             value_in_words(term, rules.get(term.key)),
             next((choice.meaning for choice in term.choices if choice.value == rules.get(term.key)), ""),
             fixed=term.key in fixed,
-            changed=before is not None and before.get(term.key) != rules.get(term.key),
+            changed=before is not None and term.value_in(before) != term.value_in(rules),
         )
         for term in terms
         if term.key in rules or term.default is None
@@ -71,11 +71,11 @@ def rule_differences(terms: tuple[Term, ...], before: Json, after: Json) -> list
     return [
         Difference(
             term.title,
-            value_in_words(term, before[term.key]) if term.key in before else "",
+            "" if term.value_in(before) is None else value_in_words(term, term.value_in(before)),
             value_in_words(term, after[term.key]),
         )
         for term in terms
-        if term.key in after and after[term.key] != before.get(term.key)
+        if term.key in after and after[term.key] != term.value_in(before)
     ]
 
 

@@ -102,7 +102,7 @@ class RulingForm(TermsForm):
             changes = {key: given[key] for key in _UNIT_KEYS if given[key] not in (None, "")}
             return {"unit": given["unit"], "remove": given["remove"], "set": changes}
         if kind == kinds.SetTerms.kind() and self.case.game:
-            now = self.case.game.rules
+            now = {term.key: term.value_in(self.case.game.rules) for term in self.terms}
             return {"rules": {key: value for key, value in self.chosen_rules().items() if value != now[key]}}
         numbered = {name: int(given[name]) for name in ("entry", "proposal") if given.get(name)}
         return {name: None if value == "" else value for name, value in given.items()} | numbered

@@ -243,7 +243,8 @@ def _undo(bench: Bench, remedies: list[Remedy], before: Json) -> Iterator[Effect
             case kinds.AdjustPoints() if not rewinds:
                 yield _adjust_points(bench, kinds.AdjustPoints(remedy.side, -remedy.points))
             case kinds.SetTerms() if in_play and not rewinds:
-                earlier = {key: before["rules"][key] for key in flatten_terms(remedy.rules)}
+                terms, changed = engine.game_type(bench.game.kind).terms, flatten_terms(remedy.rules)
+                earlier = {term.key: term.value_in(before["rules"]) for term in terms if term.key in changed}
                 yield _set_terms(bench, kinds.SetTerms(earlier))
             case kinds.AdjustTime() if in_play and bench.case.subject != Case.Subject.TERMS:
                 yield _adjust_time(bench, kinds.AdjustTime(remedy.side, -remedy.hours))

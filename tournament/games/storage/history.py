@@ -8,6 +8,7 @@ import msgspec
 from engine import AnyGame, OrderError
 from engine.events import REFEREE, Json, apply_changes
 from engine.record import assemble_record
+from engine.replay import as_written_today
 from tournament.games.models import Game
 from tournament.games.storage.packing import Line, unpack, unpack_lines
 from tournament.games.storage.positions import ORDER_KINDS, header_of, restore, secrets_of
@@ -116,7 +117,8 @@ def _plays_as_before(play: AnyGame, entry: Json) -> bool:
         play.play(entry["text"], entry["actor"])
     except OrderError:
         return False
-    return bool(msgspec.json.decode(msgspec.json.encode(play.entries[written].events)) == entry["events"])
+    events = msgspec.json.decode(msgspec.json.encode(play.entries[written].events))
+    return bool(events == as_written_today(play, entry)["events"])
 
 
 def _require_reached(moment: int, latest: int) -> None:
