@@ -4,7 +4,7 @@ import engine
 from tests.games.fields import FORD, HIDDEN_MOVE, VOLLEY
 from tournament.games.overviews.luck import Tally, luck_of
 from tournament.games.services.orders import play
-from tournament.games.storage import history, positions
+from tournament.games.storage import appending, history, positions
 from tournament.games.storage.positions import load_engine
 from tournament.work.changes import Refused
 from tournament.work.due import run_due
@@ -29,7 +29,7 @@ def test_the_stored_record_is_the_engines_own(battle):
 
 @pytest.mark.parametrize("between_kept_views", [2, 1000])
 def test_each_moment_is_as_that_viewer_knew_it(battle, monkeypatch, between_kept_views):
-    monkeypatch.setattr(positions, "ENTRIES_BETWEEN_KEPT_VIEWS", between_kept_views)
+    monkeypatch.setattr(appending, "ENTRIES_BETWEEN_KEPT_VIEWS", between_kept_views)
     seen = {}
     for _ in play_singly(battle):
         seen |= {(each, battle.revision_for(each)): load_engine(battle).view(each) for each in battle.viewers}

@@ -35,10 +35,6 @@ class Doc:
         return SafeString(html)
 
 
-def render_doc(name: str) -> SafeString:
-    return read_doc(name).html
-
-
 @cache
 def read_doc(name: str) -> Doc:
     """The docs ship with the program, so their HTML is trusted."""

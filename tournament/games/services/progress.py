@@ -12,7 +12,8 @@ from tournament.games.models import Game, Offer
 from tournament.games.services.clocks import start_clock, stop_clock
 from tournament.games.services.settling import settle_when_due
 from tournament.games.services.telling import result_in_words, tell_both, tell_whose_turn
-from tournament.games.storage.positions import ORDER_KINDS, append_entries
+from tournament.games.storage.appending import FIELDS_ADVANCED, append_entries
+from tournament.games.storage.positions import ORDER_KINDS
 from tournament.notices.services import Topic
 
 LEAST_TIME_ON_REOPENING = timedelta(days=1)
@@ -21,12 +22,15 @@ LEAST_TIME_ON_REOPENING = timedelta(days=1)
 def save_play(game: Game, play: AnyGame) -> None:
     """Store what `play` has written. The caller holds the game's lock, and loaded `play` under it."""
     was_over, revisions = game.is_over, {side: game.revision_for(side) for side in game.sides}
-    entries = append_entries(game, play)
+    entries = play.entries
     rolled_back = any(entry.kind == "rollback" for entry in entries)
     turn_passed = (game.to_move, game.player_turn) != (play.to_move or "", play.player_turn)
+    ends_chapter = turn_passed or any(entry.kind not in ORDER_KINDS for entry in entries)
+
+    append_entries(game, play, ends_chapter)
     if game.may_have_offers and all(game.revision_for(side) > before for side, before in revisions.items()):
         _lapse_offers(game, entries[0].actor, turn_passed, everything=rolled_back or bool(play.outcome))
-    if turn_passed or any(entry.kind not in ORDER_KINDS for entry in entries):
+    if ends_chapter:
         game.rules, game.result = play.rules, msgspec.to_builtins(play.outcome)
         game.commitment = commitment_to(play.dice.secret)
         game.finished_at = timezone.now() if play.outcome else None
@@ -34,7 +38,7 @@ def save_play(game: Game, play: AnyGame) -> None:
             _pass_the_move(game, play, earned_increment=not rolled_back)
         game.save()
     else:
-        game.save(update_fields=["entry_count", "head", "revisions", "turn", "may_have_offers"])
+        game.save(update_fields=[*FIELDS_ADVANCED, "may_have_offers"])
 
     hooks.entries_written.call(game, entries)
     if rolled_back:

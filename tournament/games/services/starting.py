@@ -22,7 +22,7 @@ from tournament.games.reference.catalogue import first_choices
 from tournament.games.reference.rule_links import refusing
 from tournament.games.services.clocks import start_clock
 from tournament.games.services.progress import call_the_mover
-from tournament.games.storage.positions import store_opening
+from tournament.games.storage.appending import store_opening
 from tournament.work.changes import Refused, change
 
 NO_CLOCK = ClockTerms()

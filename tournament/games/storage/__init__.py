@@ -1,1 +1,1 @@
-"""Games in the database: the position now, the history before it, and how both are packed."""
+"""Games in the database: reading the position and its history, appending to them, and their packing."""

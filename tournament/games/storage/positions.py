@@ -1,21 +1,18 @@
-"""Between the engine's games and the database: loading one, and appending what it has written."""
+"""Reading a game from the database: its position now, and what never changes."""
 
 import threading
 from collections import OrderedDict
 from functools import lru_cache
 
 import msgspec
-from django.utils import timezone
 
 import engine
 from engine import AnyGame
-from engine.events import REFEREE, Event, Json, events_for
-from engine.record import Entry, seal
-from tournament.games.models import Chapter, Game, Opening, Position, Snapshot
-from tournament.games.storage.packing import Blob, Line, bind, compress, expand, pack, pack_lines, unpack
+from engine.events import Json
+from tournament.games.models import Game, Opening, Position
+from tournament.games.storage.packing import Blob, expand, unpack
 
 ORDER_KINDS = ("order", "undo")
-ENTRIES_BETWEEN_KEPT_VIEWS = 1000
 
 
 class _Header(msgspec.Struct):
@@ -94,74 +91,3 @@ def board_of(game: Game) -> Json:
 
 def secrets_of(game: Game) -> list[str]:
     return list(Position.objects.values_list("secrets", flat=True).get(game=game))
-
-
-def store_opening(game: Game, play: AnyGame, header: Json) -> None:
-    saved = compress(play.save())
-    Opening.objects.create(
-        game=game, header=pack(header, quickly=True), board=pack(play.board(), quickly=True)
-    )
-    Position.objects.create(game=game, saved=saved, secrets=play.secrets)
-    Snapshot.objects.create(
-        game=game, entry_count=0, revisions=game.revisions, rollbacks=0, saved=saved, views=_views(game, play)
-    )
-
-
-def append_entries(game: Game, play: AnyGame) -> list[Entry]:
-    """Seal and store what `play` has written, and bring `game` up to it. The caller saves `game`."""
-    entries, play.entries = play.entries, []
-    if entries[0].number != game.entry_count + 1:
-        raise ValueError(f"Entry {entries[0].number} does not follow entry {game.entry_count}.")
-    saved = play.save()
-    lines = pack_lines(_seal_into(game, entries))
-    Chapter.objects.create(game=game, last_number=game.entry_count, revisions=game.revisions, lines=lines)
-    position = Position.objects.filter(pk=game.pk)
-    position.update(saved=compress(saved, quickly=True))
-    if any(entry.kind == "rollback" for entry in entries):
-        position.update(secrets=[*secrets_of(game), play.dice.secret])
-    if play.player_turn != game.player_turn or any(entry.kind not in ORDER_KINDS for entry in entries):
-        _close_chapter(game, play, saved)
-    open_games.put(game.pk, game.head, play)
-    return entries
-
-
-def _seal_into(game: Game, entries: list[Entry]) -> list[Line]:
-    lines, now = [], timezone.now()
-    for entry, sealed in zip(entries, seal(game.head, entries), strict=True):
-        game.revisions = [
-            revision
-            + (viewer in (REFEREE, entry.actor) or any(map(_tells, events_for(entry.events, viewer))))
-            for viewer, revision in zip(game.viewers, game.revisions, strict=True)
-        ]
-        lines.append(Line(sealed, now, game.turn, game.revisions))
-        for event in events_for(entry.events, REFEREE):
-            if event["kind"] == "changes":
-                game.turn = event["view"].get("turn", game.turn)
-        game.head, game.entry_count = sealed["hash"], entry.number
-    return lines
-
-
-def _tells(event: Event) -> bool:
-    return event["kind"] != "changes" or bool(event["units"] or event["view"])
-
-
-def _close_chapter(game: Game, play: AnyGame, saved: bytes) -> None:
-    """Take a snapshot, and bind the entries since the last one together."""
-    since = game.snapshots.values_list("entry_count", flat=True).last() or 0
-    loose = game.chapters.filter(last_number__gt=since)
-    if len(blobs := list(loose.values_list("lines", flat=True))) > 1:
-        loose.filter(last_number__lt=game.entry_count).delete()
-        loose.update(lines=bind(blobs))
-    keep_views = game.entry_count // ENTRIES_BETWEEN_KEPT_VIEWS > since // ENTRIES_BETWEEN_KEPT_VIEWS
-    Snapshot.objects.create(
-        game=game,
-        entry_count=game.entry_count,
-        revisions=game.revisions,
-        rollbacks=len(secrets_of(game)) - 1,
-        saved=compress(saved),
-        views=_views(game, play) if keep_views else None,
-    )
-
-
-def _views(game: Game, play: AnyGame) -> bytes:
-    return pack({viewer: play.view(viewer) for viewer in game.viewers})

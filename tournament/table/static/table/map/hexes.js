@@ -2,7 +2,7 @@
 
 export const RADIUS = 40;
 export const ROW = RADIUS * Math.sqrt(3);
-export const COLUMN = RADIUS * 1.5;
+const COLUMN = RADIUS * 1.5;
 
 /** Clockwise from east, as canvas angles run. */
 export const FACINGS = ["e", "se", "sw", "w", "nw", "ne"];
