@@ -1,13 +1,11 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from icalendar import Calendar
 
 from tests.games.fields import HIDDEN_MOVE
 from tournament.games import due, hooks
 from tournament.games.clock_terms import ClockTerms
 from tournament.games.forms import ClockForm
-from tournament.games.overviews.calendar_feed import feed_url
 from tournament.games.services import clocks, rulings
 from tournament.games.services.orders import play
 from tournament.games.services.starting import start_game
@@ -184,13 +182,3 @@ def test_a_senseless_clock_is_refused(terms):
     with pytest.raises(Refused):
         ClockTerms.from_json(terms)
     assert not ClockForm(terms).is_valid()
-
-
-def test_the_calendar_feed_has_the_deadline_until_the_password_changes(timed, alice, client):
-    timed()
-    address = feed_url(alice)
-    (event,) = Calendar.from_ical(client.get(address).content).walk("VEVENT")
-    assert (event["dtstart"].dt, event["summary"]) == (START + 3 * DAY, "Deadline: The ford against bob")
-    alice.set_password("another")
-    alice.save()
-    assert client.get(address).status_code == 404

@@ -7,6 +7,8 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 
 import engine
 from engine.bots import LEVELS
@@ -105,6 +107,8 @@ def clock(request: HttpRequest, game_id: int) -> HttpResponse:
     )
 
 
+@require_safe
+@cache_control(private=True, no_cache=True)
 def calendar(request: HttpRequest, user_id: int, key: str) -> HttpResponse:
     feed = calendar_feed.feed_of(calendar_feed.feed_owner(user_id, key))
     return HttpResponse(feed, content_type="text/calendar; charset=utf-8")

@@ -1,6 +1,8 @@
 """A person's deadlines as an iCalendar feed, at an address that a calendar can read without signing in."""
 
-import hashlib
+import re
+from datetime import UTC, datetime, timedelta
+from uuid import NAMESPACE_URL, uuid5
 
 from django.conf import settings
 from django.http import Http404
@@ -8,9 +10,10 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from tournament.accounts.models import User
+from tournament.games.hooks import Errand
 from tournament.games.overviews.agenda import errands_of
 
 
@@ -27,21 +30,48 @@ def feed_owner(user_id: int, key: str) -> User:
 
 
 def feed_of(user: User) -> bytes:
-    calendar = Calendar()
-    calendar.add("prodid", f"-//{settings.SITE_NAME}//Deadlines//EN")
+    calendar, name = Calendar(), _text(settings.SITE_NAME)
+    calendar.add("prodid", "-//Struggle of Nations//Deadlines//EN")
     calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", settings.SITE_NAME)
-    for errand in errands_of(user):
+    # With a method, DTSTAMP is when the feed was made. Without, it would claim a change at every fetch.
+    calendar.add("method", "PUBLISH")
+    calendar.add("name", name)
+    calendar.add("x-wr-calname", name)
+    calendar.add("refresh-interval", timedelta(hours=1), parameters={"VALUE": "DURATION"})
+    # RFC 5545 allows no calendar without a component, and there may be no deadline.
+    calendar.add_component(_utc())
+    # Two battles of one match can ask the same thing by the same time, and a UID must not repeat.
+    for errand in dict.fromkeys(errands_of(user)):
         if errand.deadline:
-            event = Event()
-            event.add("uid", hashlib.sha256(f"{user.pk} {errand.url} {errand.title}".encode()).hexdigest())
-            event.add("dtstamp", timezone.now())
-            event.add("dtstart", errand.deadline)
-            event.add("summary", f"Deadline: {errand.title}")
-            event.add("description", errand.detail)
-            event.add("url", settings.SITE_URL + errand.url)
-            calendar.add_component(event)
+            calendar.add_component(_event(user, errand, errand.deadline))
     return bytes(calendar.to_ical())
+
+
+def _event(user: User, errand: Errand, deadline: datetime) -> Event:
+    """An event is never revised, so needs no SEQUENCE: a moved deadline is another, and the old one goes."""
+    url, start = settings.SITE_URL + errand.url, deadline.astimezone(UTC)
+    event = Event()
+    event.add("uid", str(uuid5(NAMESPACE_URL, f"{url} {user.pk} {start} {errand.title} {errand.detail}")))
+    event.add("dtstamp", timezone.now())
+    event.add("dtstart", start)
+    event.add("summary", _text(f"Deadline: {errand.title}"))
+    event.add("description", _text(errand.detail))
+    event.add("url", url)
+    return event
+
+
+def _utc() -> Timezone:
+    zone, always = Timezone(tzid="UTC"), TimezoneStandard()
+    always.add("dtstart", datetime.fromisoformat("1970-01-01"))
+    always.add("tzoffsetfrom", timedelta())
+    always.add("tzoffsetto", timedelta())
+    zone.add_component(always)
+    return zone
+
+
+def _text(words: str) -> str:
+    """TEXT allows no control characters. icalendar would take a backslash before N for a line break."""
+    return re.sub(r"[\x00-\x1f\x7f]+", " ", words).replace("\\N", "\\\N{WORD JOINER}N")
 
 
 def _key(user: User) -> str:
