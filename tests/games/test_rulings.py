@@ -112,3 +112,17 @@ def test_a_substitute_inherits_the_knowledge_and_nothing_else(battle, alice, bob
     assert route(carol, battle).get("log/").json() == known
     assert [route(carol, battle).get(paper).json()["text"] for paper in ("draft/", "notes/")] == ["", ""]
     assert carol.notices.filter(subject__startswith="Your turn").exists()
+
+
+def test_each_viewers_log_says_how_far_a_rollback_went(battle, alice, bob, carol, route):
+    def standing(viewer):
+        return [item["revision"] for item in history.standing_log(battle, viewer)]
+
+    play(alice, battle, HIDDEN_MOVE, VOLLEY, "end")
+    rulings.roll_back(battle, 1, "Once.", carol)
+    logs = [route(user, battle).get("log/").json()["entries"] for user in (alice, bob)]
+    assert [[item["back_to"] for item in log] for log in logs] == [[None, None, None, 1], [None, None, 0]]
+    play(alice, battle, "end")
+    assert (standing("french"), standing("allied")) == ([1, 5], [4])
+    rulings.roll_back(battle, 2, "The volley stands after all.", carol)
+    assert (standing("french"), standing("allied")) == ([1, 2], [1])

@@ -186,6 +186,9 @@ class LogEntry(Shape):
     order = _words()
     at = DateTimeField()
     events = ListField(child=DictField())
+    back_to = IntegerField(
+        allow_null=True, help_text="For a rollback: the caller's revision that it restored."
+    )
 
 
 class GameLog(Shape):

@@ -37,9 +37,23 @@ def log(game: Game, viewer: str, after: int = 0, limit: int | None = None) -> li
             "order": line.entry["text"] if _may_read_order(viewer, line.entry) else "",
             "at": line.at,
             "events": line.events_for(viewer),
+            "back_to": _gone_back_to(game, viewer, line.entry),
         }
         for line in islice(_lines(game, viewer, after), limit)
     ]
+
+
+def standing_log(game: Game, viewer: str) -> list[Json]:
+    """The log without rollbacks, or what they abandoned. A later rollback can bring that back."""
+    standing, latest = [], game.revision_for(viewer)
+    for item in reversed(log(game, viewer)):
+        if item["revision"] > latest:
+            continue
+        if item["back_to"] is None:
+            standing.append(item)
+        else:
+            latest = item["back_to"]
+    return standing[::-1]
 
 
 def view_at(game: Game, viewer: str, revision: int) -> Json:
@@ -105,6 +119,10 @@ def _lines(game: Game, viewer: str, after: int) -> Iterator[Line]:
             after += 1
             if after == latest:
                 return
+
+
+def _gone_back_to(game: Game, viewer: str, entry: Json) -> int | None:
+    return revision_at(game, viewer, entry["parent"]) if entry["kind"] == "rollback" else None
 
 
 def _may_read_order(viewer: str, entry: Json) -> bool:
