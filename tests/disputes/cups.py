@@ -87,15 +87,15 @@ class Cup:
         )
 
 
-def _published_heath(owner):
-    scenario = owner.scenarios.create(title=HEATH["name"], draft=HEATH)
-    return scenario.versions.create(number=1, title=scenario.title, turns=6, setup=HEATH, revision=0).name
+def _published(owner, field):
+    scenario = owner.scenarios.create(title=field["name"], draft=field)
+    return scenario.versions.create(number=1, title=scenario.title, turns=6, setup=field, revision=0).name
 
 
-def new_cup(make_user, referees=2, scenario=None, signed=True, **settings):
+def new_cup(make_user, referees=2, scenario=None, signed=True, field=HEATH, **settings):
     make_user = partial(make_user, email="")  # So that no mail is written.
     organizer = make_user("organizer")
-    scenario = _published_heath(organizer) if scenario is None else scenario
+    scenario = _published(organizer, field) if scenario is None else scenario
     event = setup.create_event(
         organizer, "Cup", scenario=scenario, played_elsewhere=settings.pop("played_elsewhere", False)
     )

@@ -104,7 +104,7 @@ class AfterActionReport:
     def chapters(self) -> list[Chapter]:
         opening = history.view_at(self.game, self.viewer, 0)
         chapters = [Chapter(1, "The opening position", opening, self._strengths(opening), [], [])]
-        log, last_turn = self._standing_log(), self.final["turn"]
+        log, last_turn = history.standing_log(self.game, self.viewer), self.final["turn"]
         ends = sorted({math.ceil(last_turn * part / _MOST_CHAPTERS) for part in range(_MOST_CHAPTERS + 1)})
         for before, last in pairwise(ends):
             first = before + 1
@@ -126,19 +126,6 @@ class AfterActionReport:
         clashes = sorted({event["at"] for _, event in told if event["kind"] == "melee" and "at" in event})
         lead = " ".join([self._toll(before.view, view), *self._captures(before.view, view)])
         return Chapter(before.number + 1, title, view, lead, highlights, clashes)
-
-    def _standing_log(self) -> list[Json]:
-        """Without the orders that a rollback or a take-back abandoned."""
-        standing: list[Json] = []
-        for item in history.log(self.game, self.viewer):
-            if item["kind"] == "rollback":
-                number = history.entry_number(self.game, self.viewer, item["revision"])
-                parent = next(history.entries(self.game, number - 1))["parent"]
-                kept = history.revision_at(self.game, self.viewer, parent)
-                standing = [each for each in standing if each["revision"] <= kept]
-            else:
-                standing.append(item)
-        return standing
 
     def _strengths(self, view: Json) -> str:
         sentences = []
