@@ -2,30 +2,25 @@
 
 import importlib
 import os
+import pkgutil
 import secrets
 import tomllib
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from engine import boards
 from engine.dice import Dice
 from engine.errors import SETUP, SetupError
 from engine.events import Json
-from engine.game import AnyGame
+from engine.game import AnyGame, Game
 from engine.terms import flatten_terms
 from engine.text_files import decode_text
 
 BATTLE = "napoleonic"
-
-# Named, not imported, so that a program pays only for the games that it plays.
-_GAMES = {
-    BATTLE: "engine.napoleonic.battle:Battle",
-    "melee-combat": "engine.boards.melee_combat:MeleeCombat",
-    "checkers": "engine.boards.checkers:Checkers",
-    "chess-empire": "engine.boards.chess_empire:ChessEmpire",
-}
 
 _SCENARIOS = ("maida", "albuera", "quatre-bras", "waterloo")
 _SCENARIO_FOLDER = Path(__file__).parent / "napoleonic" / "scenarios"
@@ -34,11 +29,11 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def games() -> list[str]:
-    return list(_GAMES)
+    return list(_modules())
 
 
 def side_games() -> list[str]:
-    return [name for name in _GAMES if name != BATTLE]
+    return [name for name in _modules() if name != BATTLE]
 
 
 def scenarios() -> list[str]:
@@ -47,12 +42,10 @@ def scenarios() -> list[str]:
 
 
 def game_type(name: object) -> type[AnyGame]:
-    if not isinstance(name, str) or name not in _GAMES:
+    if not isinstance(name, str) or name not in _modules():
         found = "missing" if name is None else repr(name)
-        raise SetupError(SETUP, f"'game' must be one of {', '.join(_GAMES)}, and here it is {found}.")
-    module, _, attribute = _GAMES[name].partition(":")
-    game: type[AnyGame] = getattr(importlib.import_module(module), attribute)
-    return game
+        raise SetupError(SETUP, f"'game' must be one of {', '.join(games())}, and here it is {found}.")
+    return _imported(name)
 
 
 def read_setup(source: Source) -> Json:
@@ -93,6 +86,23 @@ def new_game(
 def restore_game(setup: Json, saved: bytes, secret: str, words: Sequence[str] = ("", "")) -> AnyGame:
     """Play on from `game.save()`. `setup` is `game.setup`, and `secret` the latest dice secret."""
     return game_type(setup.get("game"))(setup, Dice(secret, words), saved)
+
+
+@cache
+def _modules() -> dict[str, str]:
+    """Listed, not imported, so that a program pays only for the games that it plays."""
+    found = [module.name for module in pkgutil.iter_modules(boards.__path__) if module.name != "common"]
+    side = {module.replace("_", "-"): f"{boards.__name__}.{module}" for module in found}
+    return {BATTLE: "engine.napoleonic.battle"} | side
+
+
+@cache
+def _imported(name: str) -> type[AnyGame]:
+    module = importlib.import_module(_modules()[name])
+    for each in vars(module).values():
+        if isinstance(each, type) and issubclass(each, Game) and getattr(each, "name", None) == name:
+            return each
+    raise ImportError(f"{module.__name__} must hold a game whose name is '{name}'.")
 
 
 def _plain_data(setup: Mapping[str, Any]) -> Json:

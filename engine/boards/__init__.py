@@ -1,1 +1,1 @@
-"""The side games, all played by light and dark on a board of eight squares by eight."""
+"""The side games, played by light and dark on a board of squares. Each is found by its module's name."""

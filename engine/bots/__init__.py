@@ -1,20 +1,14 @@
 """Computer players. Each is given only what its side knows, and never the game's dice."""
 
 import importlib
+from importlib.util import find_spec
 from typing import Protocol
 
+from engine.catalogue import BATTLE, game_type
 from engine.errors import OrderError
 from engine.game import AnyGame
 
 LEVELS = ("easy", "medium", "hard")
-
-# Each module has `make_bot(level, seed)`.
-_MODULES = {
-    "napoleonic": "engine.bots.battle",
-    "melee-combat": "engine.bots.melee_combat",
-    "checkers": "engine.bots.checkers",
-    "chess-empire": "engine.bots.chess_empire",
-}
 
 
 class Bot(Protocol):
@@ -29,7 +23,7 @@ def make_bot(game: str, level: str = "hard", seed: str = "") -> Bot:
     """A computer player for the game of that name. The same seed gives the same play."""
     if level not in LEVELS:
         raise ValueError(f"'{level}' is not one of {', '.join(LEVELS)}.")
-    bot: Bot = importlib.import_module(_MODULES[game]).make_bot(level, seed)
+    bot: Bot = importlib.import_module(_module_for(game)).make_bot(level, seed)
     return bot
 
 
@@ -48,3 +42,9 @@ def take_turn(game: AnyGame, bot: Bot) -> list[str]:
                 break
             played.append(order)
     return played
+
+
+def _module_for(game: str) -> str:
+    """One with `make_bot(level, seed)`: the game's namesake, or else the player of any game."""
+    own = f"{__name__}.{'battle' if game == BATTLE else game_type(game).name.replace('-', '_')}"
+    return own if find_spec(own) else f"{__name__}.any_game"

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from django.contrib.staticfiles import finders
 
 import engine.boards
 from tournament.boards.diagrams import diagram
@@ -25,12 +26,17 @@ def test_every_rule_that_the_engine_cites_has_its_anchor(client_for, game, prefi
     assert all(term.rule in cited for term in engine.game_type(game).terms)
 
 
-def test_every_kind_of_piece_has_a_drawing():
-    sheet = Path(__file__).parents[2] / "tournament/boards/static/boards/pieces.svg"
-    drawn = set(re.findall('id="(.*?)"', sheet.read_text(encoding="utf-8")))
-    assert drawn >= {
-        f"{game}-{kind}" for game in engine.side_games() for kind in engine.game_type(game).kinds
-    }
+@pytest.mark.parametrize("game", engine.side_games())
+def test_every_kind_of_piece_has_a_drawing_and_every_part_of_a_drawing_is_on_its_sheet(game):
+    sheet = Path(finders.find(f"boards/games/{game}.svg")).read_text(encoding="utf-8")
+    parts = re.findall('href="#(.*?)"', sheet)
+    assert set(re.findall('id="(.*?)"', sheet)) >= {*engine.game_type(game).kinds, *parts}
+
+
+def test_the_tables_of_figures_are_the_engines(client_for):
+    melee = client_for(None).get("/rules/melee-combat/").text
+    assert re.search(r'"row">King</th>\s*<td><b>40%</b><br>20%<br>40%</td>', melee)
+    assert "<td>1 gold and 1 iron</td>" in client_for(None).get("/rules/chess-empire/").text
 
 
 def test_a_diagram_is_marked_by_the_engine():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import engine
 from engine.events import SPECTATOR, Json
+from tournament.games.reference.catalogue import first_choices
 
 
 def picture(board: Json, view: Json, marks: dict[str, str] | None = None) -> Json:
@@ -20,10 +21,11 @@ def diagram(game_name: str, light: str = "", dark: str = "", chosen: str = "", a
         for side, pieces in (("light", light), ("dark", dark))
         for kind, square in map(str.split, _listed(pieces))
     ]
-    setup: Json = {"game": engine.game_type(game_name).name, "first": "light"} | (
-        {"units": units} if units else {}
-    )
-    game = engine.new_game(setup, seed="diagram")
+    game_type = engine.game_type(game_name)
+    setup: Json = {"game": game_type.name} | ({"units": units} if units else {})
+    if units or after:
+        setup["first"] = "light"
+    game = engine.new_game(setup, first_choices(game_type.terms), seed="diagram")
     for order in _listed(after):
         game.play(order)
     marks = _marks(game.ask("light", "options", {})["options"], chosen) if chosen else {}

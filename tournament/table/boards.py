@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
 from engine.catalogue import BATTLE
@@ -20,12 +21,18 @@ def board_context(kind: str, **setting: object) -> Json:
         "board_styles": ["table/map.css", "table/battle.css"] if is_battle else ["boards/board.css"],
         "modules": _modules_in("shell", "map", "battle") if is_battle else _modules_in("shell"),
         "setting": {
-            "boardModule": static("table/battle/board.js" if is_battle else "boards/board.js"),
+            "boardModule": static("table/battle/board.js" if is_battle else _side_game_board(kind)),
             "rulesUrl": rules,
             "ruleUrl": f"{rules}#rule-",
             **setting,
         },
     }
+
+
+@cache
+def _side_game_board(kind: str) -> str:
+    own = f"boards/games/{kind}.js"
+    return own if finders.find(own) else "boards/board.js"
 
 
 @cache

@@ -63,6 +63,8 @@ class _Saved(Struct):
 class Checkers(BoardGame[Path]):
     name = "checkers"
     title = "Checkers"
+    summary = "The old game, with jumps optional or, as in English draughts, compulsory."
+    order_help = "One move, such as 11-15, 15x22 or 15x22x31."
     terms = _TERMS
     turn_rule = TURNS_RULE
     sides = (DARK, LIGHT)

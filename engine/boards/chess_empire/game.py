@@ -65,6 +65,8 @@ class _Saved(Struct):
 class ChessEmpire(BoardGame[Order]):
     name = "chess-empire"
     title = "Chess Empire"
+    summary = "Gather, build, and raise an army from one civilian."
+    order_help = "One order to a line, such as gather b2 food or move b2 c3. Finish with end."
     terms = _TERMS
     turn_rule = rules.TURNS
     sides = (LIGHT, DARK)

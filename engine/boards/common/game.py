@@ -3,7 +3,7 @@
 import copy
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -31,7 +31,19 @@ class Option(Struct, omit_defaults=True):
     """Whether it waits for a last word from the player, even when its steps can mean nothing else."""
 
 
+class Rule(NamedTuple):
+    number: str
+    title: str
+    text: str
+
+
 class BoardGame(Game[OrderT]):
+    summary: ClassVar[str]
+    """A sentence or two, for the list of games."""
+    order_help: ClassVar[str]
+    """How orders are typed, with examples."""
+    rulebook: ClassVar[Sequence[Rule]] = ()
+    """The rules in words, for a game that has no illustrated page on the site."""
     grid: ClassVar[Sequence[Sequence[str | None]]]
     """The squares' names, in rows from the top as light sees them. None is a square that is not used."""
     kinds: ClassVar[Mapping[str, Json]]
@@ -49,6 +61,7 @@ class BoardGame(Game[OrderT]):
         return super().board() | {
             "grid": [list(row) for row in self.grid],
             "kinds": copy.deepcopy(self.kinds),
+            "order_help": self.order_help,
         }
 
     def ask(self, side: str, question: str, details: Mapping[str, Any]) -> Json:

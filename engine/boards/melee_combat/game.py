@@ -69,6 +69,8 @@ class _Saved(Struct):
 class MeleeCombat(BoardGame[Move]):
     name = "melee-combat"
     title = "Melee Combat"
+    summary = "A chess set and a die. Pieces fight their neighbours, and both may fall."
+    order_help = "One order: e2-e4, e4-e6xe7, e6xe7 or pass."
     terms = _TERMS
     turn_rule = TURNS_RULE
     sides = (LIGHT, DARK)

@@ -1,13 +1,10 @@
 """The parts that the rules pages are made of."""
 
-from fractions import Fraction
-
 from django import template
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from engine.boards.chess_empire.pieces import cost_in_words
 from engine.events import Json
 from tournament.boards import diagrams
 
@@ -33,11 +30,3 @@ def diagram(game_name: str, caption: str, **position: str) -> Json:
 def position(board: Json, view: Json, caption: str) -> Json:
     """A game as it stands, for a page that is not the game's own."""
     return {"picture": diagrams.picture(board, view), "caption": caption}
-
-
-@register.filter
-def percent(chance: Fraction) -> str:
-    return f"{float(chance):.0%}"
-
-
-register.filter("cost_in_words", cost_in_words)

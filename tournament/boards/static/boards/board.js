@@ -4,15 +4,13 @@ import { fill, h } from "../table/dom.js";
 import { Controls } from "./controls.js";
 import { Grid } from "./grid.js";
 import { capital, figure, hitPoints, sign } from "./pieces.js";
-import { trays } from "./trays.js";
+import { armies } from "./trays.js";
 
-const ORDER_HELP = {
-  checkers: "One move, such as 11-15, 15x22 or 15x22x31.",
-  "melee-combat": "One order: e2-e4, e4-e6xe7, e6xe7 or pass.",
-  "chess-empire": "One order to a line, such as gather b2 food or move b2 c3. Finish with end.",
-};
-
-export function createBoard(table) {
+/**
+ * A game's own script, in games/, may give `trays(board, view, sides)` to fill the space beside the board, with the
+ * viewer's own side first, and `prompt(view)` to say what to pick first.
+ */
+export function createBoard(table, { trays = armies, prompt } = {}) {
   const { board, areas } = table;
   const sides = board.sides.toSorted((a, b) => (b === table.side) - (a === table.side));
   const grid = new Grid(board, {
@@ -21,14 +19,14 @@ export function createBoard(table) {
     onPick: (square) => controls.pick(square),
     onDrag: (square) => controls.start(square),
   });
-  const controls = new Controls(table, grid);
+  const controls = new Controls(table, grid, prompt);
   const beside = h("div", { class: "trays" });
   fill(areas.stage, h("div", { class: "side-game" }, grid.element, beside));
   areas.tools.append(h("button", { type: "button", class: "button small", onclick: () => grid.flip() }, "Flip the board"));
   fill(table.addTab("pieces", "Pieces"), key(board, sides[0], table.rulesUrl));
 
   return {
-    orderHelp: ORDER_HELP[board.game],
+    orderHelp: board.order_help,
 
     show(view, { events, canOrder, speed }) {
       grid.show(view, { animate: events.length > 0, speed });

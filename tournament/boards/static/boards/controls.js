@@ -3,20 +3,14 @@
 import { h, refill } from "../table/dom.js";
 import { Picker } from "./picker.js";
 
-const OPENING_PROMPTS = {
-  capitols: "Choose a square for your capitol.",
-  numbers: "How many civilians shall each side have?",
-  civilians: "Choose a square for a civilian.",
-};
-
 export class Controls {
   #picker = new Picker();
   #canOrder = false;
   #loading = Promise.resolve();
   #queue = Promise.resolve();
 
-  constructor(table, grid) {
-    Object.assign(this, { table, grid });
+  constructor(table, grid, ownPrompt) {
+    Object.assign(this, { table, grid, ownPrompt });
     for (const area of [grid.element, table.areas.actions]) {
       area.addEventListener("keydown", (event) => event.key === "Escape" && this.start());
     }
@@ -132,9 +126,14 @@ export class Controls {
 
   #prompt() {
     const last = this.#picker.picked.at(-1);
-    if (!last) return this.#picker.options.length > 0 && (OPENING_PROMPTS[this.table.view.stage] ?? "Choose a piece.");
+    if (!last) return this.#picker.options.length > 0 && (this.ownPrompt?.(this.table.view) ?? this.#firstPrompt());
     if (!this.#hasSquaresNext()) return "It can do nothing now.";
     return this.grid.has(last) ? "Choose a marked square." : `${last}: choose a marked square.`;
+  }
+
+  #firstPrompt() {
+    const startsWithPiece = [...this.#picker.next.keys()].some((step) => this.grid.piecesOn(step).length);
+    return startsWithPiece ? "Choose a piece." : this.#hasSquaresNext() && "Choose a marked square.";
   }
 
   #choice(option, id) {

@@ -20,6 +20,8 @@ export class Grid {
     Object.assign(this, { board, flipped, onPick, onDrag });
     Object.assign(this.element, { role: onPick ? "grid" : "img", ariaLabel: label });
     this.element.dataset.game = board.game;
+    this.element.style.setProperty("--ranks", board.grid.length);
+    this.element.style.setProperty("--files", board.grid[0].length);
     this.#lay();
     if (!onPick) return;
     this.element.addEventListener("click", (event) => this.#onClick(event));
@@ -80,7 +82,7 @@ export class Grid {
   #cell(name, x, y) {
     const cell = h("div", { class: `square ${(x + y) % 2 ? "shaded" : ""}`, "data-square": name, "aria-hidden": !name && "true" });
     if (!name) return cell;
-    const [, file, rank] = name.match(/^([a-h]?)(\d+)$/);
+    const [, file, rank] = name.match(/^([a-z]?)(\d+)$/) ?? [name, "", name];
     if (!file || x === 0) cell.dataset.rank = rank;
     if (file && y === this.#rows.length - 1) cell.dataset.file = file;
     if (this.onPick) Object.assign(cell, { role: "gridcell", tabIndex: -1 });

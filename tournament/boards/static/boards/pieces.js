@@ -2,12 +2,12 @@
 
 import { h, svg } from "../table/dom.js";
 
-const SHEET = new URL("pieces.svg", import.meta.url).pathname;
+const SHEETS = new URL("games/", import.meta.url).pathname;
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export function figure(board, side, kind) {
-  const drawing = svg("use", { href: `${SHEET}#${board.game}-${kind}` });
+  const drawing = svg("use", { href: `${SHEETS}${board.game}.svg#${kind}` });
   return svg("svg", { class: `figure ${side}`, viewBox: "0 0 100 100", "aria-hidden": "true" }, drawing);
 }
 

@@ -1,4 +1,4 @@
-"""The list of side games, their rules, and PDN in and out."""
+"""Games of checkers as PDN files, in and out."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,11 +7,8 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-import engine
 from engine.boards.checkers import Checkers
-from engine.boards.chess_empire import pieces as empire
 from engine.boards.common.game import DARK, LIGHT
-from engine.boards.melee_combat import pieces as melee
 from engine.events import SPECTATOR, Json
 from engine.formats.pdn import Score, score_of, write_pdn
 from tournament.boards.forms import PdnForm
@@ -19,34 +16,9 @@ from tournament.games.access import game_for
 from tournament.games.storage import history
 from tournament.games.storage.positions import header_of
 
-_TABLES: dict[str, Json] = {
-    "melee-combat": {
-        "kinds": melee.KINDS,
-        "odds": {
-            kind.title: [melee.odds(attacker, defender) for defender in melee.KINDS]
-            for attacker, kind in melee.KINDS.items()
-        },
-    },
-    "chess-empire": {"kinds": empire.KINDS},
-}
-
 
 @require_safe
-def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "boards/index.html")
-
-
-@require_safe
-def rules(request: HttpRequest, game_name: str) -> HttpResponse:
-    if game_name not in engine.side_games():
-        raise Http404("There is no such game.")
-    game = engine.game_type(game_name)
-    context = {"game_name": game_name, "title": game.title, "terms": game.terms, **_TABLES.get(game_name, {})}
-    return render(request, f"boards/rules/{game_name}.html", context)
-
-
-@require_safe
-def pdn_download(request: HttpRequest, game_id: int) -> HttpResponse:
+def download(request: HttpRequest, game_id: int) -> HttpResponse:
     game = game_for(request.user, game_id).game
     if game.kind != Checkers.name:
         raise Http404("Only a game of checkers can be written as PDN.")
@@ -63,7 +35,7 @@ def pdn_download(request: HttpRequest, game_id: int) -> HttpResponse:
 
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
-def pdn_upload(request: HttpRequest) -> HttpResponse:
+def upload(request: HttpRequest) -> HttpResponse:
     """Nothing is stored: each game's own text goes back to the browser, to be posted when it is chosen."""
     form = PdnForm(request.POST, request.FILES) if request.method == "POST" else PdnForm()
     if not form.is_valid():
@@ -76,7 +48,7 @@ def pdn_upload(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_POST
-def pdn_copy(request: HttpRequest) -> HttpResponse:
+def copy(request: HttpRequest) -> HttpResponse:
     """The posted games as a tidy file."""
     form = PdnForm(request.POST, request.FILES)
     if not form.is_valid():

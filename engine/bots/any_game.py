@@ -1,0 +1,61 @@
+"""Plays a game that has no player of its own, by Monte Carlo tree search. It needs only the legal orders."""
+
+import math
+import random
+from collections import defaultdict
+
+from engine.game import AnyGame
+
+_ORDERS_TRIED = {"easy": 300, "medium": 3_000, "hard": 15_000}
+_LONGEST_TRIAL = 200
+_HASTE = 0.98
+"""What a result keeps of its worth for each order that it is away, so that a win is taken at once."""
+
+
+class _Line:
+    """A run of orders, and how its trials have gone for the side that gave the last: each from -1 to 1."""
+
+    def __init__(self) -> None:
+        self.total, self.trials = 0.0, 0
+        self.onward: dict[str, _Line] = defaultdict(_Line)
+
+    def promise_of(self, order: str) -> float:
+        """UCB1: an order is tried again if it has done well, or has been tried little."""
+        line = self.onward[order]
+        if not line.trials:
+            return math.inf
+        return line.total / line.trials + math.sqrt(math.log(self.trials) / line.trials)
+
+
+class TrialBot:
+    def __init__(self, budget: int, seed: str) -> None:
+        self._budget, self._chance = budget, random.Random(seed)
+
+    def next_orders(self, known: AnyGame) -> list[str]:
+        orders, root, spent = known.legal_orders(), _Line(), 0
+        while spent < self._budget and len(orders) > 1:
+            spent += self._try_out(known.as_known_by(str(known.to_move), str(self._chance.random())), root)
+        return [max(orders, key=lambda order: (root.onward[order].trials, root.onward[order].total))]
+
+    def _try_out(self, game: AnyGame, root: _Line) -> int:
+        """Follows the most promising line to its end, then plays at random. Returns the orders spent."""
+        line, followed, length = root, [(root, game.to_move)], 0
+        while game.to_move and length < _LONGEST_TRIAL:
+            orders = game.legal_orders()
+            self._chance.shuffle(orders)
+            order = orders[0]
+            if line is root or line.trials:
+                order = max(orders, key=line.promise_of)
+                line = line.onward[order]
+                followed.append((line, game.to_move))
+            game.play(order)
+            length += 1
+        winner = game.outcome and game.outcome.winner
+        for line, side in followed:
+            line.trials += 1
+            line.total += _HASTE**length * (1 if side == winner else -1) if winner else 0
+        return length
+
+
+def make_bot(level: str, seed: str) -> TrialBot:
+    return TrialBot(_ORDERS_TRIED[level], seed)
