@@ -58,7 +58,7 @@ class Agreements(ListAPIView[Agreement]):
 @extend_schema(responses=shapes.AgreementSerializer)
 @api_view(["GET"])
 def detail(request: Request, agreement_id: int) -> Response:
-    """An agreement, with every proposal. Bids and dice words appear in `signed`, and not before."""
+    """An agreement, with every proposal. Bids and seed words appear in `signed`, and not before."""
     return Response(shapes.AgreementSerializer(agreement_for(signed_in(request), agreement_id)).data)
 
 

@@ -121,7 +121,7 @@ class BidSerializer(Shape):
 
 
 class SignatureSerializer(Shape):
-    dice_word = _optional_text(LONGEST_WORD, "Mixed into every roll.")
+    dice_word = _optional_text(LONGEST_WORD, "The seed word, which is mixed into every roll.")
     bid = BidSerializer(required=False)
 
 

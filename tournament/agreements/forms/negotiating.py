@@ -31,13 +31,13 @@ def negotiable(rule_set: RuleSetVersion) -> list[Term]:
 
 
 class SignatureForm(forms.Form):
-    """What a player seals with their signature: a word for the dice, and any bid."""
+    """What a player seals with their signature: a seed word, and any bid."""
 
     dice_word = forms.CharField(
-        label="Your word for the dice",
+        label="Your seed word",
         required=False,
         max_length=LONGEST_WORD,
-        help_text="Optional. It is mixed into every roll, so the site cannot have picked the dice first.",
+        help_text="Optional. Any word will do. It is mixed into every roll, so the site cannot pick the dice.",
     )
 
     def add_bid(self, side_names: Sequence[Sequence[str]]) -> None:
