@@ -23,5 +23,6 @@ urlpatterns = [
     path("breaches/", judging.Breaches.as_view(), name="breaches"),
     path("breaches/<int:breach_id>/review/", judging.review_breach, name="review-breach"),
     path("games/<int:game_id>/looks/", pleading.Looks.as_view(), name="looks"),
+    path("games/<int:game_id>/accept-result/", pleading.accept_result, name="accept-result"),
     path("casebook/", judging.Casebook.as_view(), name="casebook"),
 ]

@@ -15,7 +15,7 @@ from tournament.disputes.access import looks
 from tournament.disputes.access.referees import has_stake_in
 from tournament.disputes.jobs import report_timeout
 from tournament.disputes.models import Case
-from tournament.disputes.services import breaches, casebook, docket
+from tournament.disputes.services import breaches, casebook, docket, friendly_results
 from tournament.disputes.services.opening import call_referee
 from tournament.events import hooks as events
 from tournament.events import refereeing
@@ -72,6 +72,9 @@ def seat_substitute(seat: Seat, former: User | None) -> None:
 def game_links(access: Access) -> Iterator[games.Link]:
     game = access.game
     if access.seat and len(game.people) == 2:
+        if friendly_results.open_until(game):
+            url = reverse("disputes:of-game", args=[game.pk])
+            yield games.Link("Accept or dispute the result", url, "result")
         if not game.is_settled:
             yield games.Link("Open a dispute", reverse("disputes:open", args=[game.pk]), "dispute")
         yield games.Link("Disputes and referees' looks", reverse("disputes:of-game", args=[game.pk]))

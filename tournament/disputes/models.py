@@ -266,3 +266,16 @@ class Breach(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("disputes:breach", args=[self.pk])
+
+
+class ResultAcceptance(models.Model):
+    """A side in a friendly game has no quarrel with its result."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="result_acceptances")
+    side = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "side"], name="one_acceptance_a_side")]
+
+    def __str__(self) -> str:
+        return f"The {self.side} side accepts the result"

@@ -7,6 +7,7 @@ app_name = "disputes"
 urlpatterns = [
     path("games/<int:game_id>/disputes/", filing.of_game, name="of-game"),
     path("games/<int:game_id>/disputes/new/", filing.open_on_game, name="open"),
+    path("games/<int:game_id>/accept-result/", filing.accept_result, name="accept-result"),
     path("matches/<int:match_id>/dispute/", filing.open_on_match, name="open-match"),
     path("disputes/", judging.desk, name="desk"),
     path("disputes/<int:case_id>/", hearing.show, name="case"),

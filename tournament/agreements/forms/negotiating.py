@@ -37,7 +37,7 @@ class SignatureForm(forms.Form):
         label="Your seed word",
         required=False,
         max_length=LONGEST_WORD,
-        help_text="Optional. Any word will do. It is mixed into every roll, so the site cannot pick the dice.",
+        help_text="Optional: any word. It is mixed into every roll, so the site cannot pick the dice.",
     )
 
     def add_bid(self, side_names: Sequence[Sequence[str]]) -> None:

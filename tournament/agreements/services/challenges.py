@@ -9,7 +9,7 @@ from tournament.accounts.models import User
 from tournament.agreements.models import Agreement, RuleSetVersion
 from tournament.agreements.services.lifecycle import cancel_agreement, open_agreement
 from tournament.agreements.services.negotiation import own_party
-from tournament.agreements.services.signing import locked_agreement, require_open
+from tournament.agreements.services.signing import FRIENDLY_DISPUTE_HOURS, locked_agreement, require_open
 from tournament.games.clock_terms import ClockTerms
 from tournament.library import shelf
 from tournament.notices.services import Topic, notify
@@ -66,6 +66,7 @@ def open_challenge(
             ("Clock", " ".join(clock.in_words())),
             ("Take-backs", "Allowed when both players agree." if take_backs else "Not allowed."),
             ("Spectators", "Anyone may watch." if is_public else "The game is private."),
+            ("Disputes", f"Until {FRIENDLY_DISPUTE_HOURS} hours after the end, or both accept the result."),
         ],
         challenge={"clock": clock.as_json(), "take_backs": take_backs, "is_public": is_public},
     )

@@ -1,6 +1,7 @@
 """The moment of signing, and the games that follow from it."""
 
 from dataclasses import asdict
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -19,6 +20,7 @@ from tournament.notices.services import Topic, notify
 from tournament.work.changes import Conflict, Refused, change, locked
 
 DOCUMENT_FORMAT = 1
+FRIENDLY_DISPUTE_HOURS = 48
 
 _HOW_SIGNED = {
     "players": "Both players have signed.",
@@ -78,8 +80,9 @@ def sign(
         subject = f"The terms are set: {agreement}"
         notify(told, Topic.TERMS, subject, _HOW_SIGNED[signed_by], agreement.get_absolute_url())
     if options := agreement.challenge:
-        clock = ClockTerms.from_json(options["clock"])
-        start_game(agreement, **options | {"clock": clock, "label": "Friendly game", "by": by})
+        options = options | {"clock": ClockTerms.from_json(options["clock"])}
+        window = timedelta(hours=FRIENDLY_DISPUTE_HOURS)
+        start_game(agreement, **options, label="Friendly game", appeal_window=window, by=by)
     for listener in hooks.on_signed:
         listener(agreement)
 

@@ -18,7 +18,7 @@ from tournament.agreements.api.routes import sent
 from tournament.disputes.access.case_files import attachment_for, cases_of, file_for, own_game, own_match
 from tournament.disputes.api import serializers as shapes
 from tournament.disputes.models import Case, Look
-from tournament.disputes.services import opening, proceedings
+from tournament.disputes.services import friendly_results, opening, proceedings
 from tournament.disputes.services.complaints import Complaint
 from tournament.disputes.services.statements import Plea, download
 
@@ -116,6 +116,15 @@ def appeal(request: Request, case_id: int) -> Response:
     case = _own_case(request, case_id)
     proceedings.appeal(case, signed_in(request), _plea(sent(request, shapes.PleaSerializer)))
     return shown(request, case_id)
+
+
+@extend_schema(request=None, responses={204: None})
+@api_view(["POST"])
+def accept_result(request: Request, game_id: int) -> Response:
+    """Accept a friendly game's result. Once both players have, it is settled without the wait."""
+    user = signed_in(request)
+    friendly_results.accept_result(user, own_game(user, game_id))
+    return Response(status=204)
 
 
 class Looks(ListAPIView[Look]):

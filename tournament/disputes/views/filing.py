@@ -4,17 +4,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 import engine
 from tournament.accounts.access import signed_in
 from tournament.disputes.access.case_files import cases, own_game, own_match
 from tournament.disputes.access.referees import policy_for
 from tournament.disputes.forms.cases import DisputeForm
-from tournament.disputes.services import opening
+from tournament.disputes.services import friendly_results, opening
 from tournament.disputes.services.complaints import subjects_for
 from tournament.events.models import Match
 from tournament.games.models import Game
+from tournament.games.services.telling import result_in_words
 from tournament.work.sending import refusals_on
 
 
@@ -62,9 +63,24 @@ def _open(request: HttpRequest, about: Game | Match) -> HttpResponse:
 @require_GET
 def of_game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = own_game(signed_in(request), game_id)
+    accepted = [game.seat_for(each.side).user for each in game.result_acceptances.all()]
     context = {
         "game": game,
+        "result": result_in_words(game),
+        "open_until": friendly_results.open_until(game),
+        "accepted": accepted,
         "cases": cases().filter(game=game),
         "looks": game.looks.select_related("referee"),
     }
     return render(request, "disputes/of_game.html", context)
+
+
+@login_required
+@require_POST
+def accept_result(request: HttpRequest, game_id: int) -> HttpResponse:
+    user = signed_in(request)
+    game = own_game(user, game_id)
+    friendly_results.accept_result(user, game)
+    if game.is_settled:
+        return redirect(game)
+    return redirect("disputes:of-game", game.pk)

@@ -83,6 +83,8 @@ export class Standing {
     const bounds = outcome.on_points && low < high && ` A draw lies between ${figure(low)} and ${figure(high)}.`;
     fill(byId("verdict"), h("strong", {}, verdict, margin, "."), ` ${capital(reason)}.`, points, bounds);
     byId("fog-lifted").hidden = this.live.summary.status !== "settled";
+    const answer = this.live.summary.links.find(({ name }) => name === "result");
+    Object.assign(byId("answer-result"), { hidden: !answer, href: answer?.url ?? "" });
   }
 
   /** Each button names its offer, so an answer never lands on one that has taken its place. */

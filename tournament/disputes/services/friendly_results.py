@@ -1,0 +1,43 @@
+"""A friendly game's result waits for a dispute, unless both players accept it sooner."""
+
+from datetime import datetime, timedelta
+
+from django.urls import reverse
+
+from tournament.accounts.audit import audit
+from tournament.accounts.models import User
+from tournament.games.access import locked_game, own_seat
+from tournament.games.models import Game
+from tournament.games.services import settling
+from tournament.games.services.telling import tell
+from tournament.notices.services import Topic
+from tournament.work.changes import Refused, change
+
+
+def open_until(game: Game) -> datetime | None:
+    """When the result will stand by itself. None if it stands already, or a case or an event holds it."""
+    if game.finished_at and game.appeal_window and not game.holds and not game.is_settled:
+        return game.finished_at + game.appeal_window
+    return None
+
+
+@change()
+def accept_result(user: User, game: Game) -> None:
+    """Accepting again changes nothing. A dispute wipes out the acceptances, since the result may change."""
+    seat = own_seat(user, locked_game(game))
+    if game.is_settled:
+        return
+    if not open_until(game):
+        raise Refused("Only a finished friendly game with no dispute under way has a result to accept.")
+    if not game.result_acceptances.get_or_create(side=seat.side)[1]:
+        return
+    audit(user, "result.accepted", game, f"{user} accepted the result.")
+    if game.result_acceptances.count() < len(game.sides):
+        body = "If you accept it too, the game is settled at once and its record opens."
+        tell(
+            seat.opponent, Topic.RESULT, "Result accepted", body, reverse("disputes:of-game", args=[game.pk])
+        )
+        return
+    game.appeal_window = timedelta()
+    game.save(update_fields=["appeal_window"])
+    settling.settle(game)
