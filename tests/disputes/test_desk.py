@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from engine.napoleonic.rulings import CORRECTABLE
 from tests.disputes.cups import DETACH, STRAY, accept_all, new_cup, rule
 from tests.forms import fields_in
 from tournament.disputes.access.referees import policy_of
@@ -131,6 +132,20 @@ def test_a_ruling_is_given_only_as_it_was_previewed(strayed, case, client_for):
     view = load_engine(strayed.game).view("referee")
     assert next(unit["at"] for unit in view["units"] if unit["key"] == "F1-1") == "5,2"
     assert (view["rules"]["S.1"], case.rulings.count()) == ("off", 1)
+
+
+def test_the_ruling_form_sets_all_that_a_ruling_can_of_a_unit(strayed, case, client_for):
+    client, url = client_for(case.referee), case.get_absolute_url() + "ruling/"
+    wanted = {"at": "5,4", "strength": 450, "facing": "nw", "formation": "square", "status": "disordered"}
+    wanted |= {"quality": "A", "fatigue": 300, "ammunition": "low", "fixed": True}
+    assert wanted.keys() == set(CORRECTABLE)
+    form = fields_in(client.get(url), "reason") | {"reason": "A slip.", "correct-unit": "on"}
+    form |= {"correct-unit-unit": "F2"}
+    assert "Say what to set" in client.post(url, form).text
+    form |= {f"correct-unit-{key}": value for key, value in wanted.items()}
+    client.post(url, form | confirmation(client.post(url, form)))
+    unit = next(unit for unit in load_engine(strayed.game).view("referee")["units"] if unit["key"] == "F2")
+    assert {key: unit[key] for key in wanted} == wanted
 
 
 def test_a_side_games_case_shows_its_board_and_fitting_remedies(make_user, client_for):

@@ -8,8 +8,9 @@ from django.http import QueryDict
 
 import engine
 from engine.events import REFEREE, Json
-from engine.napoleonic.battlefield.scenario_format import Facing
-from engine.napoleonic.battlefield.units import Formation, Status
+from engine.napoleonic.battlefield.scenario_format import Facing, Quality
+from engine.napoleonic.battlefield.units import Ammunition, Formation, Status
+from engine.napoleonic.rulings import CORRECTABLE
 from tournament.agreements.forms.term_fields import TermsForm
 from tournament.disputes.facts import entries_around
 from tournament.disputes.models import Case
@@ -22,8 +23,7 @@ from tournament.games.models import Game
 from tournament.games.storage.positions import load_engine
 
 _ENTRIES_OFFERED = 150
-_UNIT_KEYS = ("at", "strength", "status", "formation", "facing")
-_MAY_BE_EMPTY = {"remove", "winner", "proposal", *_UNIT_KEYS}
+_MAY_BE_EMPTY = {"remove", "winner", "proposal", *CORRECTABLE}
 
 Fields = dict[str, forms.Field]
 
@@ -99,7 +99,7 @@ class RulingForm(TermsForm):
     def _details(self, kind: str) -> Json:
         given = {name: self.cleaned_data[f"{kind}-{name}"] for name in self.offered[kind]}
         if kind == kinds.CorrectUnit.kind():
-            changes = {key: given[key] for key in _UNIT_KEYS if given[key] not in (None, "")}
+            changes = {key: given[key] for key in CORRECTABLE if given[key] not in (None, "")}
             return {"unit": given["unit"], "remove": given["remove"], "set": changes}
         if kind == kinds.SetTerms.kind() and self.case.game:
             now = {term.key: term.value_in(self.case.game.rules) for term in self.terms}
@@ -182,5 +182,12 @@ def _unit_fields(game: Game) -> Fields:
         "status": one_of("Status", Status),
         "formation": one_of("Formation", Formation),
         "facing": one_of("Facing", Facing),
+        "quality": one_of("Quality", Quality),
+        "fatigue": forms.IntegerField(label="Fatigue", min_value=0, max_value=900, required=False),
+        "ammunition": one_of("Ammunition", Ammunition),
+        "fixed": forms.NullBooleanField(
+            label="Fixed in place",
+            widget=forms.Select(choices=[("", "As it is"), ("true", "fixed"), ("false", "released")]),
+        ),
         "remove": forms.BooleanField(label="Take it off the map", required=False),
     }
