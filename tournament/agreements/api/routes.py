@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -10,6 +8,7 @@ from rest_framework.response import Response
 
 from tournament.accounts.access import signed_in
 from tournament.accounts.models import User
+from tournament.accounts.usernames import find_player
 from tournament.agreements.access import agreement_for, agreements_of, amendment_for
 from tournament.agreements.api import serializers as shapes
 from tournament.agreements.models import Agreement, Amendment, RuleSet, RuleSetVersion
@@ -17,12 +16,7 @@ from tournament.agreements.services import amendments, challenges, negotiation, 
 from tournament.games.access import game_for, own_seat
 from tournament.games.clock_terms import ClockTerms
 from tournament.work.changes import Refused, change
-
-
-def sent(request: Request, shape: type[shapes.Shape]) -> dict[str, Any]:
-    serializer = shape(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+from tournament.work.sending import sent
 
 
 def _shown(user: User, agreement: Agreement, status: int = 200) -> Response:
@@ -42,7 +36,7 @@ class Agreements(ListAPIView[Agreement]):
     def post(self, request: Request) -> Response:
         """Challenge someone to a friendly game, which starts when the terms are signed."""
         user, given = signed_in(request), sent(request, shapes.ChallengeSerializer)
-        given["opponent"] = challenges.find_player(given["opponent"])
+        given["opponent"] = find_player(given["opponent"])
         given["clock"] = ClockTerms.from_json(given["clock"])
         if "rule_set" in given:
             given["rule_set"] = rule_sets.versions_for(user).filter(pk=given["rule_set"]).first()

@@ -11,8 +11,7 @@ from tournament.agreements.services import amendments
 from tournament.agreements.terms import wording
 from tournament.agreements.terms.bids import HIGHEST_BID, Bid
 from tournament.agreements.terms.checks import LONGEST_NOTE, LONGEST_WORD
-
-Shape = serializers.Serializer[Any]
+from tournament.work.sending import Shape
 
 
 def _texts(**options: Any) -> serializers.ListField:

@@ -7,13 +7,11 @@ from django.http import QueryDict
 import engine
 from engine.events import Json
 from engine.terms import Term
-from tournament.accounts.models import User
+from tournament.accounts.usernames import PlayerField
 from tournament.agreements.forms.term_fields import ClausesField, TermsForm
 from tournament.agreements.models import Agreement, Party, RuleSetVersion
-from tournament.agreements.services.challenges import find_player
 from tournament.agreements.terms.bids import HIGHEST_BID, Bid
 from tournament.agreements.terms.checks import LONGEST_NOTE, LONGEST_WORD
-from tournament.work.changes import Refused
 
 
 def note_field() -> forms.CharField:
@@ -104,19 +102,12 @@ class ProposalForm(TermsForm, SignatureForm):
 
 
 class ChallengeForm(forms.Form):
-    opponent = forms.CharField(
+    opponent = PlayerField(
         label="Your opponent's username",
-        max_length=150,
         widget=forms.TextInput(attrs={"list": "opponents", "autocomplete": "off"}),
     )
     take_backs = forms.BooleanField(label="Allow take-backs when both agree", required=False, initial=True)
     is_public = forms.BooleanField(label="Let anyone watch", required=False)
-
-    def clean_opponent(self) -> User:
-        try:
-            return find_player(self.cleaned_data["opponent"])
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
 
 class AmendmentForm(TermsForm):

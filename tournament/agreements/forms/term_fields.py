@@ -41,7 +41,7 @@ def _field_for(term: Term, value: Any) -> forms.Field:
 
 @dataclass(frozen=True)
 class TermInput:
-    """A term as `_term_input.html` draws it."""
+    """A term as `_term_inputs.html` draws it."""
 
     term: Term
     url: str

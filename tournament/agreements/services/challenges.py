@@ -30,12 +30,6 @@ def past_opponents(user: User) -> QuerySet[User]:
     return User.objects.filter(seats__game__seats__user=user, is_active=True).exclude(pk=user.pk).distinct()
 
 
-def find_player(username: str) -> User:
-    if user := User.objects.filter(username__iexact=username.strip(), is_active=True).first():
-        return user
-    raise Refused(f"Nobody here has the username '{username}'.")
-
-
 @change()
 def open_challenge(
     user: User,

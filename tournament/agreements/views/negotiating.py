@@ -102,7 +102,7 @@ def send_proposal(agreement: Agreement, party: Party, form: ProposalForm) -> Non
 
 
 def signed_terms(agreement: Agreement) -> dict[str, Any]:
-    """The context of `_document.html`."""
+    """The context of `signed.html` and `_sheet.html`."""
     number = (agreement.document or {}).get("proposal")
     return _background(agreement) | {
         "lines": wording.sheet(agreement.game, agreement.terms, agreement.rules, agreement.rule_set.fixed),

@@ -11,8 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournament.accounts.access import signed_in
-from tournament.agreements.api.routes import sent
-from tournament.agreements.services.challenges import find_player
+from tournament.accounts.usernames import find_player
 from tournament.disputes import facts
 from tournament.disputes.access import looks
 from tournament.disputes.access.case_files import file_for
@@ -23,13 +22,13 @@ from tournament.disputes.models import Breach, Case
 from tournament.disputes.remedies.kinds import read_remedies
 from tournament.disputes.services import breaches, casebook, opening, policies, proceedings, rulings
 from tournament.work.changes import Forbidden, Refused, change
+from tournament.work.sending import sent
 
 
 def _draft(request: Request) -> tuple[rulings.Draft, int | None]:
     given = sent(request, shapes.RulingDraftSerializer)
-    return rulings.Draft(read_remedies(given["remedies"]), given["reason"], given["side_texts"]), given.get(
-        "entries"
-    )
+    draft = rulings.Draft(read_remedies(given["remedies"]), given["reason"], given["side_texts"])
+    return draft, given.get("entries")
 
 
 @extend_schema(

@@ -14,13 +14,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from tournament.accounts.access import signed_in
-from tournament.agreements.api.routes import sent
 from tournament.disputes.access.case_files import attachment_for, cases_of, file_for, own_game, own_match
 from tournament.disputes.api import serializers as shapes
 from tournament.disputes.models import Case, Look
 from tournament.disputes.services import friendly_results, opening, proceedings
 from tournament.disputes.services.complaints import Complaint
 from tournament.disputes.services.statements import Plea, download
+from tournament.work.sending import sent
 
 _JSON_OR_UPLOAD = [*APIView.parser_classes, MultiPartParser]
 

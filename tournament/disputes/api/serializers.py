@@ -6,12 +6,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from tournament.accounts.audit import trail
-from tournament.agreements.api.serializers import Shape
 from tournament.disputes.access.case_files import CaseFile
 from tournament.disputes.models import Breach, Case, Look, Policy, Statement
 from tournament.disputes.remedies.kinds import SOUGHT, TITLES
 from tournament.disputes.services.complaints import LONGEST_ORDER, LONGEST_RULE, PLAYERS_SUBJECTS
 from tournament.disputes.services.statements import LONGEST_TEXT
+from tournament.work.sending import Shape
 
 
 def _username(source: str, **options: Any) -> serializers.CharField:

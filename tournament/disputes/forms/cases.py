@@ -4,8 +4,7 @@ from django import forms
 from django.http import HttpRequest
 
 from engine.catalogue import BATTLE
-from tournament.accounts.models import User
-from tournament.agreements.services.challenges import find_player
+from tournament.accounts.usernames import PlayerField
 from tournament.disputes.models import Case, Policy, Statement
 from tournament.disputes.remedies.kinds import SOUGHT, fitting
 from tournament.disputes.services.complaints import (
@@ -17,7 +16,6 @@ from tournament.disputes.services.complaints import (
 )
 from tournament.disputes.services.statements import LARGEST_ATTACHMENT, LONGEST_TEXT, Plea
 from tournament.games.storage import history
-from tournament.work.changes import Refused
 from tournament.work.sending import posted
 
 _LINES_OFFERED = 60
@@ -136,14 +134,7 @@ class PolicyForm(forms.ModelForm[Policy]):
 
 
 class RefereeForm(forms.Form):
-    username = forms.CharField(
+    username = PlayerField(
         label="Invite a referee, by username",
-        max_length=150,
         help_text="Anyone with an account here who is not playing in the event.",
     )
-
-    def clean_username(self) -> User:
-        try:
-            return find_player(self.cleaned_data["username"])
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None

@@ -11,9 +11,9 @@ import engine
 from engine.events import REFEREE, Json
 from engine.terms import flatten_terms
 from tournament.accounts.models import User
+from tournament.accounts.usernames import find_player
 from tournament.agreements.models import Agreement
 from tournament.agreements.services import signing
-from tournament.agreements.services.challenges import find_player
 from tournament.agreements.services.lifecycle import extend_deadline, replace_player
 from tournament.agreements.terms.wording import rule_differences
 from tournament.disputes.models import Case

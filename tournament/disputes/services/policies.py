@@ -11,15 +11,16 @@ from tournament.disputes.access.referees import next_referee
 from tournament.disputes.models import Case, Policy
 from tournament.disputes.services import docket
 from tournament.events.models import Event
+from tournament.events.rights import require_organizer
 from tournament.notices.services import Topic, notify
-from tournament.work.changes import Forbidden, Refused, change, locked
+from tournament.work.changes import Refused, change, locked
 
 
 def organized_by(user: User, event_id: int) -> Event:
     event = Event.objects.filter(pk=event_id).first()
     if event is None or not event.is_visible_to(user):
         raise Http404("There is no such event, or it is private.")
-    _require_organizer(user, event)
+    require_organizer(event, user)
     return event
 
 
@@ -63,10 +64,5 @@ def release_referee(user: User, event: Event, referee: User) -> None:
 
 
 def _locked_policy(user: User, event: Event) -> Policy:
-    _require_organizer(user, locked(event))
+    require_organizer(locked(event), user)
     return Policy.objects.get_or_create(event=event)[0]
-
-
-def _require_organizer(user: User, event: Event) -> None:
-    if not event.is_organizer(user):
-        raise Forbidden("Only the event's organizers may do that.")
