@@ -1,5 +1,6 @@
 import csv
 import re
+from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
@@ -21,7 +22,8 @@ from tests.events.helpers import (
     user_at,
 )
 from tests.forms import fields_in
-from tournament.events.services import decisions, entries, running
+from tournament.accounts.audit import trail
+from tournament.events.services import decisions, entries, setup
 from tournament.events.standings import results_page
 from tournament.pairing.series import Level, Score
 
@@ -129,37 +131,40 @@ def test_the_settings_form_saves_what_it_shows_and_keeps_what_it_refuses(client_
     assert (fresh(cup).tie_breaks[0], cup.rounds.count()) == ("wins", 5)
 
 
-def test_an_army_event_names_the_winning_army_and_previews_a_change_of_its_score(client_for):
-    cup = on_paper("armies", 2, swiss_rounds=1)
-    client, url = client_for(organizer_of(cup)), cup.get_absolute_url()
-    assert "The armies draw" not in client.get(url).text
-    record(cup, (1, 2))
-    assert "The French win, by 1 to 0" in client.get(url).text
-    assert organizer_of(cup).notices.filter(body="The French win, by 1 to 0.").exists()
-    correction = f"{cup.matches.get().get_absolute_url()}actions/result/"
-    page = client.post(correction, {"level": -2, "reason": "Misreported."}).text
-    assert "The Coalition army has 1." in page
-    record(cup, (2, 1))
-    assert "The Coalition wins, by 1 to 0" in client.get(url).text
-    decisions.set_result(cup.matches.get(), organizer_of(cup), Score(Level.DRAW), "Agreed.")
-    assert "The armies draw, with ½ each" in client.get(url).text
-
-
-def test_the_field_and_the_byes_are_listed_by_army(client_for):
-    cup = planned("armies", 0, swiss_rounds=2)
-    for name, army in (("one", "french"), ("two", "coalition"), ("three", "coalition")):
-        entries.register(cup.event, person(name), army=army)
-    page = client_for(None).get(cup.get_absolute_url()).text
-    assert page.count(">Coalition</span>") == 2
-    assert "follows the size of the field" not in page
-    running.start_competition(cup, organizer_of(cup))
-    pairings = client_for(None).get(cup.get_absolute_url()).text.partition('aria-label="Pairings"')[2]
-    words = strip_tags(pairings.partition("<thead>")[2].partition("</table>")[0].replace("<", " <")).split()
-    assert (words[:2], words[-2:]) == (["French", "Coalition"], ["Bye", "three"])
-
-
 def test_the_desk_tells_the_battles_of_a_mirrored_pair_apart(client_for):
     cup = started(players=2, game="maida", match_kind="mirrored")
     sign(live(cup)[1, 2])
     desk = client_for(organizer_of(cup)).get(f"/events/{cup.event.slug}/desk/").text
     assert re.findall(r"Final, (Game \d)", desk) == ["Game 1", "Game 2"]
+
+
+def test_a_lead_is_given_by_name_and_never_as_a_signed_figure(client_for):
+    cup = on_paper("round-robin", 2, game="maida")
+    match = cup.matches.get()
+    decisions.set_result(match, organizer_of(cup), Score(Level.MINOR_DEFEAT, -41, 1), "As played.")
+    page = client_for(None).get(match.get_absolute_url()).text
+    assert "Player 2 ahead by 41 victory points, and Player 1 ahead by 1 casualty point." in page
+    assert "<strong>Net victory points</strong>: " in client_for(None).get(cup.get_absolute_url()).text
+
+
+def test_an_invitation_says_what_is_played_and_when_and_an_entry_is_answered_in_words(client_for):
+    cup = planned("swiss", 1, "maida", event={"cap": 2}, swiss_rounds=2, round_days=10)
+    setup.configure_round(
+        cup.rounds.first(), organizer_of(cup), starts_at=datetime(2131, 3, 1, 12, tzinfo=UTC)
+    )
+    url = f"/invitations/{cup.event.invitation_code}/"
+    page = strip_tags(client_for(None).get(url).text)
+    assert [words for words in ("Maida (", "1 Mar 2131", "2 rounds of 10 days.") if words not in page] == []
+    for answer in "You have a place in Test Cup.", "Test Cup is full, so you are on its waiting list.":
+        assert answer in client_for(person()).post(url, follow=True).text
+
+
+def test_every_line_of_the_log_about_a_competition_names_it():
+    cup = started(players=3, name="Guards")
+    decisions.extend(live(cup)[2, 3], organizer_of(cup), 1)
+    beat(cup, 2, 3)
+    record(cup, (3, 2))
+    beat(cup, 1, 3)
+    lines = trail(cup.event).exclude(action__in=("event.created", "competition.added"))
+    assert {"match.extended", "match.annulled", "match.corrected"} <= {each.action for each in lines}
+    assert [each.text for each in lines if "Guards" not in each.text] == []

@@ -5,9 +5,10 @@ import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.events.helpers import organizer_of, planned
+from tests.events.helpers import organizer_of, person, planned
 from tournament.events.roster_files import RosterError, read_roster
-from tournament.events.services.rosters import judge_roster
+from tournament.events.services.rosters import import_roster, judge_roster, side_event_names
+from tournament.events.services.setup import create_event
 
 CLEAN = "Name,Email,Rating\nZoé Müller,zoe@example.com,1620\nAl Ney,al@example.com,\n"
 READ = [("Zoé Müller", "zoe@example.com", "1620"), ("Al Ney", "al@example.com", "")]
@@ -104,3 +105,51 @@ def test_an_army_is_known_by_its_usual_names():
     rows = judge_roster(planned("armies", 0).event, read_roster(text).lines)
     assert [row.entrant.army for row in rows] == ["french", "french", "coalition", "coalition", ""]
     assert not any(row.faults for row in rows)
+
+
+def with_side_events(text):
+    event = create_event(person(), "Campaign", "armies", side_events=["checkers", "melee-combat"])
+    return event, read_roster(text, side_event_names(event))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name;Side events;Volunteer\nAl;melee and CHECKERS;yes\nBo;Melee Combat;-\nCy;none",
+        "Name;Side games;Second game\nAl;both;x\nBo;melee-combat, melee;no\nCy",
+        "Name;Checkers?;melee combat (y/n);Volunteer\nAl;✔️;Y;TRUE\nBo;0;1;FALSE\nCy;;no",
+    ],
+)
+def test_a_roster_says_who_enters_each_side_event_and_who_volunteers(text):
+    event, roster = with_side_events(text)
+    import_roster(event, event.organizers.get(), roster.lines)
+    fields = [[str(player) for player in each.participants.all()] for each in event.competitions.all()]
+    assert (fields, roster.notes) == ([["Al", "Bo", "Cy"], ["Al"], ["Al", "Bo"]], [])
+    assert [each.volunteers for each in event.entrants.all()] == [True, False, False]
+
+
+@pytest.mark.django_db
+def test_a_side_event_that_is_unknown_or_in_doubt_is_a_fault_and_one_alone_may_be_entered():
+    event, roster = with_side_events("Name;Side events;Checkers;Division\nAl;Poker\nBo;;maybe\nCy;;x;none")
+    unknown, in_doubt, alone = judge_roster(event, roster.lines)
+    assert unknown.faults == ["The side event “Poker” is not one of: Checkers, Melee Combat."]
+    assert in_doubt.faults == ["“maybe” under Checkers is neither yes nor no."]
+    assert (str(alone.competition), alone.side_events, alone.faults) == ("Checkers", [], [])
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("row", "faults", "doubts"),
+    [
+        ("Michel Ney;ney;", 0, 0),
+        ("NEY, M.;ney;", 0, 0),
+        ("Aglaé Ney;ney;", 0, 1),
+        ("Joachim Murat;;ney@example.com", 0, 1),
+        ("Michel Ney;ney;alice@example.com", 1, 0),
+    ],
+)
+def test_a_row_that_names_two_people_is_pointed_out(make_user, alice, row, faults, doubts):
+    make_user("ney", display_name="Michel Ney")
+    (judged,) = judge_roster(planned(players=0).event, read_roster(f"Name;Username;Email\n{row}").lines)
+    assert (len(judged.faults), len(judged.doubts)) == (faults, doubts)

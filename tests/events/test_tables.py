@@ -3,29 +3,22 @@ import pytest
 from tests.events.helpers import (
     beat,
     champion_seed,
-    fresh,
     ledger_of,
-    live,
     on_paper,
     organizer_of,
     person,
-    planned,
     record,
     seed,
     seeds_in,
-    sign,
     started,
     table_of,
     undecided,
     user_at,
 )
-from tournament.events.services import decisions, entries, field_changes, running
-from tournament.events.standings import ratings
+from tournament.events.services import decisions, field_changes, running
 from tournament.events.standings.tables import cross_tables
-from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Refused
-from tournament.work.due import run_due
 
 pytestmark = pytest.mark.django_db
 
@@ -125,40 +118,8 @@ def test_points_go_by_victory_level():
     assert table_of(league) == [(2, 3.5), (1, 0.5)]
 
 
-def test_a_volunteer_plays_twice_for_the_smaller_army():
-    campaign = planned("armies", 0, swiss_rounds=1)
-    for army in ("french", "coalition", "coalition"):
-        entries.register(campaign.event, person(), army=army, volunteers=True)
-    running.start_competition(campaign, organizer_of(campaign))
-    beat(campaign, 1, 2)
-    beat(campaign, 1, 3)
-    assert ledger_of(campaign).army_scores == {"french": 2, "coalition": 0}
-    assert table_of(campaign)[0] == (1, 1)
-
-
-def test_both_battles_of_a_mirrored_pair_run_at_once_and_resigning_one_loses():
-    cup = started(players=2, game="maida", match_kind="mirrored")
-    match = sign(live(cup)[1, 2])
-    assert [game.seat_of(match.first_user).side for game in match.games] == ["french", "allied"]
-    play(match.first_user, match.games[1], "resign")
-    run_due()
-    assert (fresh(match).winner, [game.is_over for game in match.games]) == (match.second, [True, True])
-    assert match.first_user.notices.filter(subject__startswith="Corrected").count() == 0
-
-
 def test_the_best_of_three_stops_at_two_wins():
     cup = started(players=2, match_kind="best-of")
     beat(cup, 2, 1)
     assert champion_seed(cup) is None
     assert (len(beat(cup, 2, 1).games), champion_seed(cup)) == (2, 2)
-
-
-def test_a_corrected_result_corrects_the_ratings_and_they_seed_the_next_event():
-    cup = started(players=2)
-    one, two = user_at(cup, 1), user_at(cup, 2)
-    beat(cup, 1, 2)
-    won = ratings.ladder("checkers")[one.pk].rating
-    record(cup, (2, 1))
-    assert ratings.ladder("checkers")[two.pk].rating == won
-    assert (list(ratings.ladder("checkers")), ratings.ladder("napoleonic")) == ([two.pk, one.pk], {})
-    assert user_at(started(players=[one, two], seeding="rating", releases_itself=False), 1) == two

@@ -20,7 +20,13 @@ _CLAUSE = "Wagons are not to be pushed forward as bait or as scouts."
 
 
 def build(cast: Cast) -> None:
-    event = setup.create_event(cast.organizer, "The Calabrian Cup", scenario="maida", review_hours=0)
+    event = setup.create_event(
+        cast.organizer,
+        "The Calabrian Cup (demo)",
+        scenario="maida",
+        review_hours=0,
+        description="Two made-up disputes between demo accounts: one is open, and one went to appeal.",
+    )
     competition = event.competitions.get()
     setup.configure_competition(competition, cast.organizer, seeding="hand")
     for referee in cast.referees:

@@ -16,6 +16,7 @@ _event = [
     path("organizers/", events.Organizers.as_view(), name="organizers"),
     path("organizers/<str:username>/", events.Organizer.as_view(), name="organizer"),
     path("invitation/", events.Invitation.as_view(), name="invitation"),
+    path("sanction/", events.Sanction.as_view(), name="sanction"),
     path("desk/", events.OrganizersDesk.as_view(), name="desk"),
     path("log/", events.Log.as_view(), name="log"),
     path("competitions/", competitions.Competitions.as_view(), name="competitions"),

@@ -103,6 +103,9 @@ class MatchStatus(TextChoices):
     VOID = "void", "Annulled"
 
 
+LIVE = (MatchStatus.TERMS, MatchStatus.PLAYING)
+
+
 class Ending(TextChoices):
     PLAYED = "played", "Played"
     FORFEIT = "forfeit", "Forfeit"

@@ -41,6 +41,7 @@ def _first_edition(cast: Cast) -> None:
         "the players signed their terms and reported their results here.",
         review_hours=0,
     )
+    _sanction(event)
     general = _keep_divisions(event, cast.organizer, "General Membership")[0]
     for player in cast.players:
         entries.register(event, player)
@@ -64,6 +65,7 @@ def _second_edition(cast: Cast) -> None:
         description="Two divisions fight battles that lengthen by round, with three side events. "
         "Every player is a demo account, and the computer chose their orders.",
     )
+    _sanction(event)
     general, guards = _keep_divisions(event, by, "General Membership", "Guards")
     melee, checkers, empire = event.competitions.filter(is_side_event=True)
     setup.configure_competition(melee, by, format=Format.ROUND_ROBIN)
@@ -84,6 +86,12 @@ def _second_edition(cast: Cast) -> None:
     play_turns(live.games[0], 2, "easy")
     for side_event in (melee, checkers, checkers):
         _finish_round(_waiting(side_event, MatchStatus.PLAYING))
+
+
+def _sanction(event: Event) -> None:
+    """The demo has no administrator to do this."""
+    event.is_sanctioned = True
+    event.save()
 
 
 def _keep_divisions(event: Event, by: User, *names: str) -> list[Competition]:

@@ -118,7 +118,7 @@ def _about_competition(ledger: Ledger) -> Iterator[Item]:
 def _about_match(match: Match, organizer: User, terms_due: datetime | None) -> Iterator[Item]:
     if (match.is_decided and not match.is_held) or not match.round.released_at:
         return
-    name, url = f"{match.competition}, {match.title}", match.get_absolute_url()
+    name, url = match.full_title, match.get_absolute_url()
     yours = " You are playing in it, so another organizer must act." * match.is_player(organizer)
     if match.is_held:
         yield Item("Held", f"{name} advances nobody until its dispute is settled.", url)
@@ -140,7 +140,7 @@ def _about_match(match: Match, organizer: User, terms_due: datetime | None) -> I
 
 def _stalled(pace: Pace) -> Item:
     match, wait = pace.match, timesince(pace.turn_began_at)
-    text = f"{match.competition}, {match.title}: {pace.to_move} has had the move for {wait}."
+    text = f"{match.full_title}: {pace.to_move} has had the move for {wait}."
     return Item("Stalled", text, match.get_absolute_url(), True)
 
 
@@ -148,7 +148,7 @@ def _paces(event: Event, matches: dict[int, Match]) -> Iterator[Pace]:
     in_play = {"match__competition__event": event, "match__status": MatchStatus.PLAYING}
     for leg in MatchGame.objects.filter(game__finished_at=None, **in_play).select_related("game"):
         if match := matches.get(leg.match_id):
-            game, mover = leg.game, match.players[leg.game.to_move != leg.first_side]
+            game, mover = leg.game, match.players[leg.mover]
             share = _share(match, 2 * (game.turn - 1) + (game.to_move != game.sides[0]))
             yield Pace(
                 match,

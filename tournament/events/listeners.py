@@ -12,7 +12,7 @@ from tournament.accounts.closing import on_closing
 from tournament.accounts.models import User, Visitor
 from tournament.agreements import hooks as agreement_hooks
 from tournament.agreements.models import Agreement
-from tournament.events.choices import EntryStatus, MatchStatus, Phase
+from tournament.events.choices import LIVE, EntryStatus, MatchStatus, Phase
 from tournament.events.models import Competition, Event, Match, MatchGame, OutsideBattle
 from tournament.events.play import matches, progress
 from tournament.events.refereeing import match_of_agreement
@@ -75,7 +75,7 @@ def errands(user: User) -> Iterator[game_hooks.Errand]:
     )
     for battle in battles.select_related("match__competition__event"):
         match = battle.match
-        where, url = f"{match.event}, {match.label}", match.get_absolute_url()
+        where, url = f"{match.event}: {match.competition}, {match.label}", match.get_absolute_url()
         if battle.stands_at and battle.reported_by_id != user.pk:
             yield game_hooks.Errand("Confirm a reported result", where, url, battle.stands_at)
         elif not battle.stands_at and user.pk == (match.first_user_id, match.second_user_id)[battle.mover]:
@@ -84,7 +84,9 @@ def errands(user: User) -> Iterator[game_hooks.Errand]:
     for match in tied.select_related("competition__event"):
         if not match.is_player(user):
             url = reverse("events:match-action", args=[match.pk, "settle-draw"])
-            yield game_hooks.Errand("Settle a drawn match", f"{match.event}, {match.label}", url)
+            yield game_hooks.Errand(
+                "Settle a drawn match", f"{match.event}: {match.competition}, {match.label}", url
+            )
 
 
 @game_hooks.home_panels.add
@@ -103,7 +105,7 @@ def withdraw_later(user: User) -> None:
 def give_back_outage(began: datetime, ended: datetime) -> None:
     """The alarms that were set for the old times will find nothing due, and set themselves again."""
     lost = ended - began
-    live = Match.objects.filter(status__in=(MatchStatus.TERMS, MatchStatus.PLAYING))
+    live = Match.objects.filter(status__in=LIVE)
     live.filter(due_at__gt=began, is_overdue=False).update(due_at=F("due_at") + lost)
     OutsideBattle.objects.filter(deadline__gt=began, timed_out=False).update(deadline=F("deadline") + lost)
     OutsideBattle.objects.filter(stands_at__gt=began).update(stands_at=F("stands_at") + lost)

@@ -63,7 +63,7 @@ def withdraw_award(match: Match, reason: str, by: User) -> None:
     """Go back to what the games say, or if there were none to the terms."""
     if not lock_match(match).is_awarded:
         return
-    audit(by, "match.award-withdrawn", match.event, f"{match.title}. {reason}", match=match.pk)
+    audit(by, "match.award-withdrawn", match.event, f"{match.full_title}. {reason}", match=match.pk)
     match.is_awarded = False
     matches.reopen(match)
     if not match.began_at:
@@ -98,5 +98,5 @@ def set_paused(match: Match, name: str, is_paused: bool, by: User | None) -> Non
 
 def _player(match: Match, user: User) -> Participant:
     if not match.is_player(user):
-        raise Refused(f"{user} is not playing in {match.title}.")
+        raise Refused(f"{user} is not playing in {match.full_title}.")
     return match.players[user != match.first_user]

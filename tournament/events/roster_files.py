@@ -6,7 +6,7 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 import openpyxl
@@ -32,6 +32,8 @@ _HEADINGS = {
     "seed": "seed seeding seedno seednumber",
     "army": "army side faction armee",
     "division": "division competition bracket section class category",
+    "side_events": "sideevent sideevents sidegame sidegames extras otherevents alsoplays",
+    "volunteers": "volunteer volunteers secondgame extragame",
 }
 _FIELD_OF = {spelling: field for field, spellings in _HEADINGS.items() for spelling in spellings.split()}
 _NAMING_FIELDS = {"name", "first_name", "last_name", "email", "username"}
@@ -61,6 +63,10 @@ class RosterLine(Struct, kw_only=True):
     seed: str = ""
     army: str = ""
     division: str = ""
+    side_events: str = ""
+    ticks: dict[str, str] = {}
+    """What stands in each column that is headed with a side event's name."""
+    volunteers: str = ""
     fault: str = ""
 
 
@@ -70,7 +76,8 @@ class Roster(Struct):
     """What was passed over, so that nothing is dropped in silence."""
 
 
-def read_roster(content: bytes | str) -> Roster:
+def read_roster(content: bytes | str, side_events: Collection[str] = ()) -> Roster:
+    """`side_events` are the names that may head a column of ticks."""
     if len(content) > MAX_BYTES:
         raise RosterError(f"A roster may be {MAX_BYTES // 1_000_000} MB at most.")
     if isinstance(content, bytes) and content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -83,7 +90,7 @@ def read_roster(content: bytes | str) -> Roster:
         rows, notes = _text_rows(content if isinstance(content, str) else _decode(content)), []
     if len(rows) > MAX_ROWS:
         raise RosterError(f"A roster may have {MAX_ROWS:,} rows at most.")
-    roster = _under_headings(rows) or _without_headings(rows)
+    roster = _under_headings(rows, side_events) or _without_headings(rows)
     if not roster.lines:
         raise RosterError("No players were found. Give one to a row, with a name or an email address.")
     return Roster(roster.lines, notes + roster.notes)
@@ -183,9 +190,13 @@ def _plausibility(rows: _Sheet) -> tuple[int, int]:
 def _columns(cells: _Cells) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, cell in enumerate(cells):
-        if field := _FIELD_OF.get(plain(re.sub(r"\(.*\)", "", cell))):
+        if field := _FIELD_OF.get(_heading_key(cell)):
             columns.setdefault(field, column)
     return columns
+
+
+def _heading_key(cell: str) -> str:
+    return plain(re.sub(r"\(.*\)", "", cell))
 
 
 def _heading_row(rows: _Sheet) -> int | None:
@@ -195,14 +206,17 @@ def _heading_row(rows: _Sheet) -> int | None:
     return max(naming, key=lambda at: len(found[at]), default=None)
 
 
-def _under_headings(rows: _Sheet) -> Roster | None:
+def _under_headings(rows: _Sheet, side_events: Collection[str]) -> Roster | None:
     at = _heading_row(rows)
     if at is None:
         return None
     headings = rows[at][1]
     columns = _columns(headings)
     notes = [f"Line {number} is above the headings, and was taken as a title." for number, _ in rows[:at]]
-    unused = [cell for column, cell in enumerate(headings) if cell and column not in columns.values()]
+    named = {plain(name): name for name in side_events}
+    spare = {column: cell for column, cell in enumerate(headings) if cell and column not in columns.values()}
+    ticked = {column: named[key] for column, cell in spare.items() if (key := _heading_key(cell)) in named}
+    unused = [cell for column, cell in spare.items() if column not in ticked]
     notes += [f"The column “{heading}” was not used." for heading in unused]
     lines = []
     for number, cells in rows[at + 1 :]:
@@ -216,7 +230,8 @@ def _under_headings(rows: _Sheet) -> Roster | None:
         given, family = values.pop("first_name", ""), values.pop("last_name", "")
         if "first_name" in columns and "last_name" not in columns:
             family = values.pop("name", "")
-        line = RosterLine(number=number, **values)
+        ticks = {name: cells[column] for column, name in ticked.items() if column < len(cells)}
+        line = RosterLine(number=number, ticks=ticks, **values)
         line.name = line.name or (family if family.startswith(f"{given} ") else f"{given} {family}".strip())
         if address := _ADDRESS.fullmatch(line.email):
             line.email = address[1]

@@ -13,6 +13,7 @@ _event = [
     path("settings/", organizing.event_settings, name="settings"),
     path("organizers/", organizing.organizers, name="organizers"),
     path("invitation/", organizing.renew_invitation, name="renew-invitation"),
+    path("sanction/", organizing.sanction, name="sanction"),
     path("delete/", organizing.delete, name="delete"),
     path("announce/", organizing.announce, name="announce"),
     path("competitions/new/", organizing.add_competition, name="add-competition"),

@@ -29,11 +29,17 @@ class Score(Struct, frozen=True):
         return Score(Level(-self.level), -self.margin, -self.casualties, self.conceded)
 
 
+BOTH_CONCEDED = Score(Level.DRAW, conceded=True)
+
+
 def decide_mirrored_pair(games: Sequence[Score]) -> Score | None:
     """From the games that have ended, in the order they did. None while the match is open.
 
     The better total score wins: a major victory if the two levels add up to one. Conceding either loses.
+    If each player has conceded one, both lose, which is a conceded draw.
     """
+    if {sign(game.level) for game in games if game.conceded} == {-1, 1}:
+        return BOTH_CONCEDED
     if games and games[0].conceded:
         games = games[:1]
     margin, casualties = sum(game.margin for game in games), sum(game.casualties for game in games)

@@ -120,7 +120,7 @@ class Roster(Route):
         """Enter a roster's good rows, and say what is wrong with each of the others."""
         event, given = access.organized_event(self.user, slug), self.sent(shapes.RosterText)
         try:
-            roster = read_roster(given["text"])
+            roster = read_roster(given["text"], rosters.side_event_names(event))
         except RosterError as fault:
             raise Refused(str(fault)) from None
         if given["preview"]:
@@ -168,6 +168,19 @@ class Invitation(Route):
     def delete(self, request: Request, slug: str) -> Response:
         """Replace the invitation link. The desk gives the new one's code."""
         setup.renew_invitation(access.organized_event(self.user, slug), self.user)
+        return nothing()
+
+
+class Sanction(Route):
+    @described()
+    def put(self, request: Request, slug: str) -> Response:
+        """Count its results for the ladder. For the site's administrators."""
+        setup.sanction(access.event_for(self.user, slug), self.user, True)
+        return nothing()
+
+    @described()
+    def delete(self, request: Request, slug: str) -> Response:
+        setup.sanction(access.event_for(self.user, slug), self.user, False)
         return nothing()
 
 

@@ -63,8 +63,8 @@ class Tournament(ModelSerializer[Event]):
 
     class Meta:
         model = Event
-        fields = ("id", "slug", *setup.EVENT_SETTINGS, "organizers", "competitions", "url")
-        read_only_fields = ("slug",)
+        fields = ("id", "slug", *setup.EVENT_SETTINGS, "is_sanctioned", "organizers", "competitions", "url")
+        read_only_fields = ("slug", "is_sanctioned")
 
 
 class NewTournament(ModelSerializer[Event]):
@@ -118,6 +118,9 @@ class RosterRow(Shape):
     army = CharField(source="entrant.army")
     seed = IntegerField(allow_null=True)
     competition = IntegerField(source="competition.pk", allow_null=True)
+    side_events = serializers.PrimaryKeyRelatedField[Competition](many=True, read_only=True)
+    volunteers = BooleanField(source="entrant.volunteers")
+    doubts = ListField(child=CharField(), help_text="Worth a look, though the row is entered.")
     faults = ListField(child=CharField(), help_text="A row with any is left out.")
 
 
@@ -357,6 +360,7 @@ class Title(Shape):
     name = CharField()
     game = CharField()
     champion = Player()
+    armies = DictField(child=FloatField(), source="final_army_scores")
     finished_at = DateTimeField()
 
 

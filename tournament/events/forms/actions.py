@@ -7,7 +7,7 @@ from django import forms
 from django.db.models import QuerySet
 
 from tournament.accounts.models import User
-from tournament.events.choices import LEVEL_CHOICES, MatchStatus, Phase
+from tournament.events.choices import LEVEL_CHOICES, LIVE, MatchStatus, Phase
 from tournament.events.forms.fields import UserField, points_field
 from tournament.events.models import Competition, Match, Participant
 from tournament.events.rights import require_impartial_organizer, require_organizer
@@ -275,7 +275,7 @@ class Extend(Action[Match]):
 
     @classmethod
     def applies_to(cls, subject: Match) -> bool:
-        return subject.status in (MatchStatus.TERMS, MatchStatus.PLAYING)
+        return subject.status in LIVE
 
     def run(self, given: dict[str, Any]) -> None:
         decisions.extend(self.subject, self.by, given["days"], given["player"])

@@ -27,6 +27,7 @@ from tournament.events.regulations.presets import PRESETS
 from tournament.events.regulations.scenarios import scenario_choices
 from tournament.events.roster_files import MAX_BYTES, Roster, RosterError, read_roster
 from tournament.events.services import setup
+from tournament.events.services.rosters import side_event_names
 
 ELSEWHERE = "elsewhere"
 
@@ -232,12 +233,16 @@ class RosterForm(forms.Form):
 
     roster: Roster
 
+    def __init__(self, event: Event, *args: Any) -> None:
+        super().__init__(*args)
+        self.side_events = side_event_names(event)
+
     def clean(self) -> None:
         file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text", "")
         if not self.errors and bool(file) == bool(text.strip()):
             raise ValidationError("Choose a file or paste the players: one or the other.")
         try:
-            self.roster = read_roster(file.read(MAX_BYTES + 1) if file else text)
+            self.roster = read_roster(file.read(MAX_BYTES + 1) if file else text, self.side_events)
         except RosterError as fault:
             raise ValidationError(str(fault)) from None
 

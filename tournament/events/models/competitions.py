@@ -57,7 +57,7 @@ class Competition(models.Model):
         help_text="Players sign terms, pass save files and report results here.",
     )
     scenarios = models.ManyToManyField(Scenario, related_name="+", blank=True)
-    is_rated = models.BooleanField("counts for the ladder, if the event is public", default=True)
+    is_rated = models.BooleanField("counts for the ladder, if the club rates this event", default=True)
 
     format = models.CharField(max_length=30, choices=Format, default=Format.SINGLE_ELIMINATION)
     seeding = models.CharField(max_length=10, choices=choices.Seeding, default=choices.Seeding.RATING)
@@ -137,6 +137,7 @@ class Competition(models.Model):
         null=True, blank=True, help_text="Participants, once the table is done."
     )
     champion = models.ForeignKey("Participant", models.SET_NULL, null=True, blank=True, related_name="+")
+    final_army_scores = models.JSONField(default=dict, blank=True, help_text="Once it is finished.")
     finished_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -192,6 +193,10 @@ class Competition(models.Model):
         }
         if found := [fault for fault, applies in faults.items() if applies]:
             raise ValidationError(found)
+
+    @property
+    def counts_for_ladder(self) -> bool:
+        return self.is_rated and self.event.is_public and self.event.is_sanctioned
 
     @property
     def is_battle(self) -> bool:

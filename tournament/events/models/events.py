@@ -48,6 +48,9 @@ class Event(models.Model):
         validators=[MaxValueValidator(24 * 60)],
         help_text="The fog lifts from a match's games when these have passed.",
     )
+    is_sanctioned = models.BooleanField(
+        default=False, help_text="An administrator has agreed that its results count for the ladder."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

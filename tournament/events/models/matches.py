@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db import models
 from django.http import FileResponse
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
@@ -99,6 +100,11 @@ class Match(models.Model):
     def title(self) -> str:
         return f"{self.label}: {self.pairing}"
 
+    @property
+    def full_title(self) -> str:
+        """For the log and for notices, which are read away from the competition's page."""
+        return f"{self.competition}, {self.title}"
+
     def is_player(self, user: Visitor) -> bool:
         return user.pk is not None and user.pk in (self.first_user_id, self.second_user_id)
 
@@ -136,6 +142,20 @@ class Match(models.Model):
             return f"{self.winner} wins"
         return f"{Level(abs(self.level)).name.replace('_', ' ').capitalize()} for {self.winner}"
 
+    @property
+    def lead_text(self) -> str:
+        return _leads(self, self.margin, self.casualties)
+
+
+def _leads(match: Match, margin: int, casualties: int) -> str:
+    """Who is ahead, by name, since a signed figure leaves the reader to work that out."""
+    unit = "victory point" if match.competition.is_battle else "game"
+    ahead: dict[Participant, list[str]] = {}
+    for lead, name in (margin, unit), (casualties, "casualty point"):
+        if lead and match.second:
+            ahead.setdefault(match.players[lead < 0], []).append(f"{abs(lead)} {name}{pluralize(abs(lead))}")
+    return ", and ".join(f"{player} ahead by {' and '.join(leads)}" for player, leads in ahead.items())
+
 
 class Leg(models.Model):
     """One game of a match, here or elsewhere."""
@@ -164,6 +184,20 @@ class MatchGame(Leg):
     @property
     def ended_at(self) -> datetime | None:
         return self.game.finished_at
+
+    @property
+    def mover(self) -> int:
+        """0 for the match's first player, 1 for the second."""
+        return int(self.game.to_move != self.first_side)
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.game.deadline
+
+    @property
+    def timed_out(self) -> bool:
+        outcome = self.game.outcome
+        return outcome.reason == "forfeit on time" if outcome else self.game.timed_out
 
     @property
     def score(self) -> Score | None:
@@ -220,14 +254,14 @@ class OutsideBattle(Leg):
     def report_text(self) -> str:
         if not (self.stands_at or self.ended_at):
             return ""
-        first = self.match.first
-        figures = f"victory points {self.margin:+} and casualty points {self.casualties:+} for {first}"
+        leads = _leads(self.match, self.margin, self.casualties)
+        figures = f", with {leads}" if leads else ""
         if self.level == Level.DRAW:
-            return f"A draw, with {figures}"
+            return f"A draw{figures}"
         winner = self.match.players[self.level < 0]
         if self.conceded:
             return f"Conceded to {winner}"
-        return f"A {'major' if abs(self.level) == 2 else 'minor'} victory for {winner}, with {figures}"
+        return f"A {'major' if abs(self.level) == 2 else 'minor'} victory for {winner}{figures}"
 
 
 def _stored_name(save_file: "SaveFile", name: str) -> str:

@@ -1,7 +1,8 @@
 """A match's games, with the difference between those played here and elsewhere kept in this one place."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import permutations
 
 from tournament.accounts.models import User
 from tournament.agreements.models import Agreement
@@ -17,6 +18,7 @@ AnyLeg = MatchGame | OutsideBattle
 
 _HOLD = "match"
 _MATCH_IS_OVER = "the match is over"
+_SAME_MOMENT = timedelta(minutes=5)
 
 
 def legs_of(match: Match) -> Sequence[AnyLeg]:
@@ -49,6 +51,29 @@ def start_leg(match: Match, agreement: Agreement, number: int, is_replay: bool =
     )
     thresholds = board_of(game).get("thresholds") if match.competition.is_battle else None
     match.match_games.create(game=game, par=sum(thresholds[1:3]) // 2 if thresholds else 0, **sides)
+
+
+def other_clock_ends(match: Match, played: Sequence[AnyLeg]) -> datetime | None:
+    """One battle of a pair was lost on time. When its winner's own clock runs out, if that is about now.
+
+    Where neither player moves, the two clocks end a moment apart, and the first to go must not decide it.
+    """
+    if match.clock.on_timeout in ("warn", "referee"):
+        return None
+    for lost, other in permutations(played, 2):
+        if not (lost.ended_at and lost.timed_out and (score := lost.score) and score.conceded):
+            continue
+        is_winners_move = other.mover == (score.level < 0)
+        if is_winners_move and other.deadline and not (other.ended_at or other.timed_out):
+            return other.deadline if other.deadline <= lost.ended_at + _SAME_MOMENT else None
+    return None
+
+
+def default_both(match: Match, by: User | None) -> None:
+    """End the games that are still being played, with no winner."""
+    for leg in _live_legs(match):
+        if isinstance(leg, MatchGame):
+            rulings.award(leg.game, None, "both players forfeited the match", by)
 
 
 def stop_play(match: Match, reason: str, by: User | None, winner: Participant | None = None) -> None:
@@ -109,5 +134,5 @@ def _start_outside_battle(match: Match, battle: OutsideBattle) -> None:
     with outside_clocks.stopped(battle):
         battle.seconds_left = [(match.clock.opening_time or timedelta()).total_seconds()] * 2
         battle.leave_days_left = [match.clock.leave_days] * 2
-    subject = f"{battle.to_move} sends the first save file in {match.title}"
+    subject = f"{battle.to_move} sends the first save file in {match.full_title}"
     notify(match.users, Topic.TURN, subject, url=match.get_absolute_url())

@@ -20,7 +20,11 @@ from tournament.events.regulations import timetable
 from tournament.events.regulations.scenarios import battle_setup
 from tournament.events.regulations.wording import match_terms
 from tournament.notices.services import Topic, notify
-from tournament.pairing.series import Level, Score, decide_best_of, decide_mirrored_pair, sign
+from tournament.pairing.series import BOTH_CONCEDED, Level, Score, decide_best_of, decide_mirrored_pair, sign
+from tournament.work.due import Job
+
+review_job = Job("events.review-match")
+"""Handled in `progress`."""
 
 _OUT_OF_TIME = "the round has ended"
 
@@ -83,6 +87,8 @@ def give_bye(match: Match) -> None:
 
 def forfeit(match: Match, winner: Participant | None, reason: str, by: User | None) -> None:
     """With no winner, both have defaulted."""
+    if winner is None:
+        legs.default_both(match, by)
     level = Level(0 if winner is None else 2 if winner == match.first else -2)
     award(match, Score(level), winner, reason, by, Ending.FORFEIT)
 
@@ -118,7 +124,7 @@ def conclude(
         match.decided_at = timezone.now()
     match.save()
     discard_swiss_draft(match.competition)
-    news = f"{match.title}. {match.result_text}."
+    news = f"{match.full_title}. {match.result_text}."
     audit(
         by,
         "match.corrected" if was_decided else "match.decided",
@@ -139,9 +145,11 @@ def annul(match: Match) -> None:
     legs.stop_play(match, "the match was annulled", None)
     match.status = MatchStatus.VOID
     settle(match)
-    audit(None, "match.annulled", match.event, f"{match.title} was annulled.", match=match.pk)
+    audit(None, "match.annulled", match.event, f"{match.full_title} was annulled.", match=match.pk)
     why = "An earlier result, or the field, has changed."
-    notify(match.users, Topic.RESULT, f"Annulled: {match.title}", why, match.competition.get_absolute_url())
+    notify(
+        match.users, Topic.RESULT, f"Annulled: {match.full_title}", why, match.competition.get_absolute_url()
+    )
 
 
 def settle(match: Match) -> None:
@@ -159,7 +167,10 @@ def pass_deadline(match: Match) -> None:
     else:
         told = [*match.users, *match.event.organizers.all()]
         notify(
-            told, Topic.DEADLINE, f"Past the end of its round: {match.title}", url=match.get_absolute_url()
+            told,
+            Topic.DEADLINE,
+            f"Past the end of its round: {match.full_title}",
+            url=match.get_absolute_url(),
         )
 
 
@@ -176,6 +187,13 @@ def _set_held(match: Match, is_held: bool) -> None:
 def _follow_games(match: Match, agreement: Agreement) -> None:
     played = legs.legs_of(match)
     score = _score_of(match, [leg for leg in played if not leg.is_replay])
+    if match.status == MatchStatus.PLAYING and (ends := legs.other_clock_ends(match, played)):
+        review_job.schedule(match.pk, max(ends, timezone.now()) + timedelta(minutes=1))
+        return
+    if score == BOTH_CONCEDED:
+        if match.ending != Ending.FORFEIT:
+            conclude(match, score, None, "Each conceded one of the two battles.", None, Ending.FORFEIT)
+        return
     note = ""
     needs_replay = match.is_knock_out and match.competition.draw_rule == DrawRule.REPLAY
     if score and score.level == Level.DRAW and needs_replay:
@@ -188,7 +206,7 @@ def _follow_games(match: Match, agreement: Agreement) -> None:
         legs.start_leg(match, agreement, len(played) + 1)
     if score is None:
         reopen(match)
-    elif match.status == MatchStatus.PLAYING or score != _as_recorded(match, score):
+    elif match.ending != Ending.PLAYED or score != _as_recorded(match, score):
         legs.stop_play(match, "the match is over", None)
         winner, how = _winner_of(match, score)
         conclude(match, score, winner, how or note, None, Ending.PLAYED)
@@ -200,7 +218,9 @@ def reopen(match: Match) -> None:
         match.level, match.margin, match.casualties, match.decided_at = Level.DRAW, 0, 0, None
         _allow_a_whole_round(match)
         legs.play_on(match)
-        audit(None, "match.reopened", match.event, f"{match.title} is being played again.", match=match.pk)
+        audit(
+            None, "match.reopened", match.event, f"{match.full_title} is being played again.", match=match.pk
+        )
     match.save()
 
 

@@ -11,10 +11,9 @@ from django.utils import timezone
 
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
-from tournament.events.choices import Departure, EntryStatus, MatchStatus, Phase, Stage
+from tournament.events.choices import LIVE, Departure, EntryStatus, MatchStatus, Phase, Stage
 from tournament.events.models import Competition, Match, OutsideBattle, Participant, Round
-from tournament.events.play import draws, matches, outside_clocks
-from tournament.events.regulations.wording import army_verdict
+from tournament.events.play import draws, ending, matches, outside_clocks
 from tournament.events.rights import lock_competition, lock_match
 from tournament.events.standings.ledger import Ledger
 from tournament.notices.services import Topic, notify
@@ -25,7 +24,7 @@ from tournament.work.due import job
 _BATCH = 24
 
 
-@job("events.review-match")
+@matches.review_job.handled_by
 @change()
 def review_match(match_id: int) -> None:
     """A game has ended or been reopened."""
@@ -84,7 +83,7 @@ def advance(competition: Competition) -> None:
         for match in ready[:room]:
             matches.open_match(match)
         room -= len(ready)
-        _mark_the_end(ledger)
+        ending.mark_the_end(ledger)
         break
     if alarm := timezone.now() if room < 0 else _next_alarm(competition):
         tend.schedule(competition.pk, alarm)
@@ -109,6 +108,7 @@ def begin(competition: Competition, by: User | None) -> None:
     competition.save()
     draws.draw_up(competition, draws.in_seeding_order(competition, field))
     audit(by, "competition.started", competition.event, f"{competition} started with {len(field)} players.")
+    _ask_the_club_to_rate(competition)
 
 
 def release(round_: Round, by: User | None) -> None:
@@ -155,6 +155,17 @@ def redraw(competition: Competition) -> None:
         competition.save()
     else:
         draws.draw_up(competition, field)
+
+
+def _ask_the_club_to_rate(competition: Competition) -> None:
+    event = competition.event
+    if competition.is_rated and event.is_public and not event.is_sanctioned:
+        subject, administrators = (
+            f"Should {event} count for the ladder?",
+            User.objects.filter(is_superuser=True),
+        )
+        body = "It has started. It is not rated unless an administrator says so, on its page."
+        notify(administrators, Topic.EVENT, subject, body, event.get_absolute_url(), key=f"rate-{event.pk}")
 
 
 def _start_on_time(competition: Competition) -> None:
@@ -234,37 +245,6 @@ def _can_open(match: Match) -> bool:
     return is_due and all(each.entrant.user for each in match.players)
 
 
-def _mark_the_end(ledger: Ledger) -> None:
-    """Record the final placings, or clear them if a correction has reopened the competition."""
-    competition = ledger.competition
-    placings = ledger.placings() if ledger.is_complete else None
-    if placings is None and competition.phase == Phase.RUNNING:
-        return
-    places = {participant.pk: place for place, participant in placings or []}
-    moved = [each for each in ledger.participants.values() if each.place != places.get(each.pk)]
-    for each in moved:
-        each.place = places.get(each.pk)
-    Participant.objects.bulk_update(moved, ["place"], batch_size=200)
-    champion = next((participant for place, participant in placings or [] if place == 1), None)
-    is_news = champion is not None and champion.pk != competition.champion_id
-    competition.phase = Phase.RUNNING if placings is None else Phase.FINISHED
-    competition.finished_at = None if placings is None else competition.finished_at or timezone.now()
-    competition.champion = champion
-    competition.save()
-    if is_news:
-        news = f"{champion} has won {competition.event}: {competition}"
-        armies = f"{verdict}." if (verdict := army_verdict(ledger.army_scores)) else ""
-        audit(None, "competition.won", competition.event, f"{news}. {armies}".strip())
-        players = [each.entrant.user for each in ledger.participants.values() if each.entrant.user]
-        notify(
-            [*players, *competition.event.organizers.all()],
-            Topic.EVENT,
-            news,
-            armies,
-            url=competition.get_absolute_url(),
-        )
-
-
 def _next_alarm(competition: Competition) -> datetime | None:
     decided_at = _earliest(_unsettled(competition), "decided_at")
     times = [
@@ -293,7 +273,7 @@ def _unsettled(competition: Competition) -> QuerySet[Match]:
 
 
 def _against_the_calendar(competition: Competition) -> QuerySet[Match]:
-    live = competition.matches.filter(status__in=(MatchStatus.TERMS, MatchStatus.PLAYING))
+    live = competition.matches.filter(status__in=LIVE)
     return live.filter(is_overdue=False, is_held=False, paused_at=None)
 
 

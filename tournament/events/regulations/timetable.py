@@ -42,6 +42,10 @@ def round_length(round_: Round) -> timedelta:
     return (_DAYS_AN_OUTSIDE_BATTLE if competition.is_battle else _DAYS_A_GAME * _games_in_turn(round_)) * DAY
 
 
+def round_days(round_: Round) -> int:
+    return round(round_length(round_) / DAY)
+
+
 def due_date(round_: Round) -> datetime:
     """When a match that opens now must end. One that opens very late gets a whole round's length."""
     now, length = timezone.now(), round_length(round_)

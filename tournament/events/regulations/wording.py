@@ -1,13 +1,24 @@
 """A competition's rules in plain words, as its page shows them and as players sign them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from django.utils.text import capfirst
+from django.template.defaultfilters import pluralize
+from django.utils.text import capfirst, get_text_list
 
-from tournament.events.choices import TIE_BREAKS, Army, Clock, Format, MatchKind, Stage, Unfinished
-from tournament.events.models import Competition, Round
-from tournament.events.regulations.timetable import DAY, clock_for, round_length
-from tournament.pairing.series import Level
+from tournament.events.choices import (
+    TIE_BREAKS,
+    Army,
+    Clock,
+    EntryStatus,
+    Format,
+    MatchKind,
+    Phase,
+    Stage,
+    Unfinished,
+)
+from tournament.events.models import Competition, Entrant, Round
+from tournament.events.regulations.timetable import clock_for, round_days
+from tournament.pairing.series import Level, sign
 from tournament.pairing.tie_breaks import TieBreak
 
 Terms = list[tuple[str, str]]
@@ -17,6 +28,14 @@ _ARMY_SCORING = (
     "and a volunteer's extra game for the army alone."
 )
 
+_ENTRY_NEWS = {
+    EntryStatus.PENDING: "An organizer has still to approve your entry to {event}",
+    EntryStatus.WAITING: "{event} is full, so you are on its waiting list",
+    EntryStatus.ENTERED: "You have a place in {event}",
+    EntryStatus.DECLINED: "An organizer has declined your entry to {event}",
+    EntryStatus.WITHDRAWN: "You have withdrawn from {event}",
+}
+
 
 def match_terms(round_: Round) -> Terms:
     """What the players of a match do not negotiate, but must see before they sign."""
@@ -24,7 +43,7 @@ def match_terms(round_: Round) -> Terms:
     terms = [("The match", _match_kind(competition)), ("Clock", " ".join(clock_for(round_).in_words()))]
     if round_.turn_limit:
         terms.append(("Turn limit", f"{round_.turn_limit} turns."))
-    terms.append(("Length", f"The round lasts {round_length(round_) / DAY:.0f} days."))
+    terms.append(("Length", f"The round lasts {round_days(round_)} days."))
     terms.append(("If unfinished then", _unfinished(competition)))
     if round_.stage == Stage.KNOCK_OUT:
         terms.append(("A draw", f"{competition.get_draw_rule_display()}."))
@@ -35,7 +54,7 @@ def competition_terms(competition: Competition) -> Terms:
     terms = [("Format", _format(competition)), ("Seeding", f"{competition.get_seeding_display()}.")]
     terms += [("A match", _match_kind(competition)), ("Sides", f"{competition.get_sides_display()}.")]
     if competition.has_table:
-        names = [TIE_BREAKS[TieBreak(each)][0] for each in competition.tie_breaks]
+        names = [tie_break_words(competition, each)[0] for each in competition.tie_breaks]
         terms += [
             ("Points", _points(competition)),
             ("Tie-breaks", capfirst(f"{', then '.join([*names, 'the better seed'])}.")),
@@ -48,21 +67,65 @@ def competition_terms(competition: Competition) -> Terms:
         days = competition.terms_days
         after = competition.get_fallback_display().lower()
         terms.append(
-            ("Terms", f"Agreed before each match, within {days} day{'s' * (days != 1)}; or else {after}.")
+            ("Terms", f"Agreed before each match, within {days} day{pluralize(days)}; or else {after}.")
         )
     terms.append(("Clock", _clock(competition)))
-    return [*terms, ("An unfinished match", _unfinished(competition)), *_courtesies(competition)]
+    terms += [("An unfinished match", _unfinished(competition)), *_courtesies(competition)]
+    return [*terms, ("The ladder", "Rated." if competition.counts_for_ladder else "Not rated.")]
+
+
+def what_is_played(rounds: Sequence[Round]) -> str:
+    """The scenarios in their order, or else the game."""
+    titles = [
+        f"{each.scenario_title} ({each.turns} turn{pluralize(each.turns)})"
+        if each.turns
+        else each.scenario_title
+        for each in rounds
+        if each.scenario_title
+    ]
+    return f"{get_text_list([*dict.fromkeys(titles)], 'and') or rounds[0].competition.get_game_display()}."
+
+
+def how_long(rounds: Sequence[Round]) -> str:
+    competition, days = rounds[0].competition, [round_days(each) for each in rounds]
+    length = (
+        f"{min(days)} to {max(days)} days" if len(set(days)) > 1 else f"{days[0]} day{pluralize(days[0])}"
+    )
+    if competition.phase == Phase.PLANNED and (
+        competition.has_bracket or not (competition.is_swiss and competition.swiss_rounds)
+    ):
+        return f"A round lasts {length}, and their number follows the size of the field."
+    return f"{len(rounds)} round{pluralize(len(rounds))} of {length}."
+
+
+def entry_news(entrant: Entrant) -> str:
+    """Where an entry stands, said to the entrant."""
+    return _ENTRY_NEWS[EntryStatus(entrant.status)].format(event=entrant.event)
 
 
 def army_verdict(scores: Mapping[str, float]) -> str:
     """How a finished competition went for the armies. Empty if it has none."""
     if not scores:
         return ""
-    french, coalition = scores.get(Army.FRENCH, 0), scores.get(Army.COALITION, 0)
-    if french == coalition:
-        return f"The armies draw, with {figure(french)} each"
-    victor = "The French win" if french > coalition else "The Coalition wins"
-    return f"{victor}, by {figure(max(french, coalition))} to {figure(min(french, coalition))}"
+    least, most = sorted(scores.get(army, 0) for army in Army)
+    if (army := winning_army(scores)) is None:
+        return f"The armies draw, with {figure(most)} each"
+    victor = "The French win" if army == Army.FRENCH else "The Coalition wins"
+    return f"{victor}, by {figure(most)} to {figure(least)}"
+
+
+def winning_army(scores: Mapping[str, float]) -> Army | None:
+    lead = scores.get(Army.FRENCH, 0) - scores.get(Army.COALITION, 0)
+    return {1: Army.FRENCH, -1: Army.COALITION}.get(sign(lead))
+
+
+def tie_break_words(competition: Competition, tie_break: str) -> tuple[str, str]:
+    """Its name and its meaning. What a margin counts depends on the game."""
+    if tie_break != TieBreak.MARGIN:
+        return TIE_BREAKS[TieBreak(tie_break)]
+    if competition.is_battle:
+        return "net victory points", "victory points ahead in each match, less those behind"
+    return "net games", "games won less games lost"
 
 
 def figure(value: float) -> str:
@@ -91,7 +154,10 @@ def _format(competition: Competition) -> str:
 
 def _match_kind(competition: Competition) -> str:
     if competition.match_kind == MatchKind.MIRRORED:
-        return "Two battles at once, with sides swapped. The better total score wins; conceding either loses."
+        return (
+            "Two battles at once, with sides swapped. The better total score wins. Conceding either loses, "
+            "and if both players run out of time together, both forfeit."
+        )
     if competition.match_kind == MatchKind.BEST_OF:
         return f"The best of {competition.best_of} games, with sides swapped each time."
     return "One battle, decided by its victory level." if competition.is_battle else "One game."

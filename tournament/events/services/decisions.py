@@ -8,7 +8,7 @@ from django.utils import timezone
 from tournament.accounts.audit import audit
 from tournament.accounts.models import User
 from tournament.agreements.services import lifecycle as agreements
-from tournament.events.choices import Ending, MatchStatus
+from tournament.events.choices import LIVE, Ending, MatchStatus
 from tournament.events.models import Competition, Match, Participant
 from tournament.events.play import legs, matches
 from tournament.events.play.progress import advance
@@ -22,14 +22,12 @@ from tournament.notices.services import Topic, notify
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Conflict, Refused, change
 
-_LIVE = (MatchStatus.TERMS, MatchStatus.PLAYING)
-
 
 @change()
 def settle_draw(match: Match, by: User, winner: Participant, reason: str = "") -> None:
     _lock_for_result(match, by, winner)
     if match.status != MatchStatus.TIED:
-        raise Conflict(f"{match.title} is not waiting for a draw to be settled.")
+        raise Conflict(f"{match.full_title} is not waiting for a draw to be settled.")
     score = Score(Level.DRAW, match.margin, match.casualties)
     matches.conclude(match, score, winner, f"Settled by {by}. {reason}".strip(), by, Ending.PLAYED)
     advance(match.competition)
@@ -67,7 +65,7 @@ def extend(match: Match, by: User, days: float, player: Participant | None = Non
 def extend_all(competition: Competition, by: User, days: float) -> None:
     """Extend every match in progress, and put back every date still to come."""
     require_organizer(lock_competition(competition).event, by)
-    live = list(Match.with_players().filter(competition=competition, status__in=_LIVE))
+    live = list(Match.with_players().filter(competition=competition, status__in=LIVE))
     for match in live:
         require_impartial_organizer(match, by)
         _give_days(match, by, days, None)
@@ -133,8 +131,8 @@ def _lock_for_result(match: Match, by: User, named: Participant | None) -> None:
 
 def _lock_live(match: Match, by: User) -> None:
     require_impartial_organizer(lock_match(match), by)
-    if match.status not in _LIVE:
-        raise Conflict(f"{match.title} is not being played.")
+    if match.status not in LIVE:
+        raise Conflict(f"{match.full_title} is not being played.")
 
 
 def _require_player(match: Match, named: Participant | None) -> None:
@@ -143,5 +141,5 @@ def _require_player(match: Match, named: Participant | None) -> None:
 
 
 def _tell(match: Match, by: User, action: str, news: str) -> None:
-    audit(by, action, match.event, f"{match.title}. {news}.", match=match.pk)
-    notify(match.users, Topic.DEADLINE, f"{news} in {match.title}", url=match.get_absolute_url())
+    audit(by, action, match.event, f"{match.full_title}. {news}.", match=match.pk)
+    notify(match.users, Topic.DEADLINE, f"{news} in {match.full_title}", url=match.get_absolute_url())

@@ -4,6 +4,7 @@ import hashlib
 from datetime import timedelta
 
 from django.core.files.base import ContentFile
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from tournament.accounts.audit import audit
@@ -48,9 +49,11 @@ def send_save_file(battle: OutsideBattle, by: User, name: str, content: bytes, n
     match, passes_turn = battle.match, seat == battle.mover
     if passes_turn:
         outside_clocks.pass_turn(battle)
-    audit(by, "match.file-sent", match.event, f"{match.title}. {by} sent a save file.", match=match.pk)
+    audit(by, "match.file-sent", match.event, f"{match.full_title}. {by} sent a save file.", match=match.pk)
     subject = (
-        f"Your turn in {match.title}" if passes_turn else f"{by} has sent the file again in {match.title}"
+        f"Your turn in {match.full_title}"
+        if passes_turn
+        else f"{by} has sent the file again in {match.full_title}"
     )
     notify(match.users[1 - seat], Topic.TURN, subject, note, match.get_absolute_url())
     advance(match.competition)
@@ -64,9 +67,7 @@ def take_leave(battle: OutsideBattle, by: User, days: int) -> None:
         raise Refused(f"You have {battle.leave_days_left[seat]} days of leave left.")
     battle.leave_days_left[seat] -= days
     outside_clocks.add_time(battle, seat, timedelta(days=days))
-    _tell_opponent(
-        battle, seat, "match.leave-taken", f"{by} has taken {days} day{'s' * (days != 1)} of leave"
-    )
+    _tell_opponent(battle, seat, "match.leave-taken", f"{by} has taken {days} day{pluralize(days)} of leave")
 
 
 @change()
@@ -130,6 +131,12 @@ def _lock_for_player(battle: OutsideBattle, by: User) -> int:
 
 def _tell_opponent(battle: OutsideBattle, seat: int, action: str, news: str, body: str = "") -> None:
     match = battle.match
-    audit(match.users[seat], action, match.event, f"{match.title}. {news}.", match=match.pk)
-    notify(match.users[1 - seat], Topic.RESULT, f"{match.label}: {news}", body, match.get_absolute_url())
+    audit(match.users[seat], action, match.event, f"{match.full_title}. {news}.", match=match.pk)
+    notify(
+        match.users[1 - seat],
+        Topic.RESULT,
+        f"{match.competition}, {match.label}: {news}",
+        body,
+        match.get_absolute_url(),
+    )
     advance(match.competition)

@@ -12,6 +12,7 @@ from tournament.events.choices import Army, Departure, EntryStatus, Phase
 from tournament.events.models import Competition, Entrant, Event
 from tournament.events.play.progress import advance, take_out
 from tournament.events.play.rounds import plan_rounds
+from tournament.events.regulations.wording import entry_news
 from tournament.events.rights import require_organizer
 from tournament.notices.services import Topic, notify
 from tournament.work.changes import Forbidden, Refused, change, locked
@@ -52,7 +53,7 @@ def register(
         user,
         "entry.made" if is_new else "entry.changed",
         event,
-        f"{entrant}: {entrant.get_status_display().lower()}.",
+        _for_the_log(entrant),
     )
     if is_new and event.needs_approval:
         notify(
@@ -142,7 +143,7 @@ def fill_from_waiting_list(event: Event) -> None:
         _set_status(entrant, EntryStatus.ENTERED, None)
 
 
-def entrant_for(event: Event, user: User) -> Entrant:
+def bring_in(event: Event, user: User) -> Entrant:
     """The entry of someone whom an organizer or referee brings in, whatever the cap."""
     entered = {"status": EntryStatus.ENTERED, "is_checked_in": True}
     return event.entrants.update_or_create(user=user, defaults=entered)[0]
@@ -190,14 +191,21 @@ def _set_status(entrant: Entrant, status: EntryStatus, by: User | None) -> None:
     entrant.save()
     for place in entrant.places.filter(competition__phase=Phase.PLANNED):
         plan_rounds(place.competition)
-    audit(by, f"entry.{status}", event, f"{entrant}: {status.label.lower()}.")
+    audit(by, f"entry.{status}", event, _for_the_log(entrant))
     if entrant.user and entrant.user != by:
         notify(
             entrant.user,
             Topic.EVENT,
-            f"Your entry to {event}: {status.label.lower()}",
+            entry_news(entrant),
             url=event.get_absolute_url(),
         )
+
+
+def _for_the_log(entrant: Entrant) -> str:
+    line = f"{entrant}: {entrant.get_status_display().lower()}"
+    if entrant.status in (EntryStatus.DECLINED, EntryStatus.WITHDRAWN):
+        return f"{line}."
+    return f"{line} for {', '.join(entrant.places.values_list('competition__name', flat=True))}."
 
 
 def _lock_for_self_or_organizer(entrant: Entrant, by: User) -> None:

@@ -17,7 +17,7 @@ from tournament.events.rights import (
     require_impartial_organizer,
     require_organizer,
 )
-from tournament.events.services.entries import entrant_for
+from tournament.events.services.entries import bring_in
 from tournament.notices.services import Topic, notify
 from tournament.pairing.bracket_plans import bracket_size
 from tournament.work.changes import Forbidden, Refused, change
@@ -62,7 +62,7 @@ def hand_over(participant: Participant, user: User, by: User) -> None:
         raise Refused(f"{participant} has nothing left to play in {competition}.")
     _require_newcomer(competition, user, unless_from=participant)
     participant.former_entrants.add(former)
-    participant.entrant, participant.replaces = entrant_for(competition.event, user), str(former)
+    participant.entrant, participant.replaces = bring_in(competition.event, user), str(former)
     participant.save()
     for match in _undecided(participant).exclude(status=MatchStatus.DRAFT):
         seat = match.players.index(participant)
@@ -84,7 +84,7 @@ def enter_late(competition: Competition, by: User, user: User) -> Participant:
     require_organizer(lock_competition(competition).event, by)
     _require_newcomer(competition, user)
     field = list(competition.participants.select_related("entrant"))
-    newcomer = Participant(competition=competition, entrant=entrant_for(competition.event, user))
+    newcomer = Participant(competition=competition, entrant=bring_in(competition.event, user))
     has_begun = competition.rounds.exclude(released_at=None).exists()
     if has_begun:
         newcomer.seed, newcomer.group = len(field) + 1, _group_with_room(competition, field)

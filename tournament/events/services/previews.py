@@ -37,7 +37,9 @@ def outline(competition: Competition) -> Outline:
         byes = "".join(f", with a bye requested in round {number}" for number in each.requested_byes)
         lines[f"player-{each.entrant.user_id or -pk}"] = f"{each} is {each.departure or 'in the field'}{byes}"
     for match in ledger.matches:
-        lines[match.key] = f"{match.title} ({match.result_text}{_margin(match.margin)})"
+        lines[match.key] = (
+            f"{match.title} ({', with '.join(filter(None, (match.result_text, match.lead_text)))})"
+        )
     if ledger.bracket:
         names = column_names(bracket_plan(competition, len(ledger.participants)))
         for key, tie in ledger.bracket.ties.items():
@@ -84,7 +86,3 @@ def carry_out(competition: Competition, action: Callable[[], object], fingerprin
     if fingerprint and fingerprint != done.fingerprint:
         raise StalePreview("That would no longer do what the preview showed, so nothing was done.")
     return done
-
-
-def _margin(margin: int) -> str:
-    return f", by {abs(margin)}" if margin else ""

@@ -26,6 +26,9 @@ _ARMY_SPELLINGS = {
 }
 _ARMIES = {spelling: army for army, spellings in _ARMY_SPELLINGS.items() for spelling in spellings.split()}
 _BLANKS = ("", "na", "none", "null", "unrated", "tbd", "either", "any")
+_TICKS = ("x", "y", "yes", "1", "true", "oui", "ja", "si")
+_TICK_MARKS = ("✓", "✔", "☑", "✅")
+_CROSSES = (*_BLANKS, "n", "no", "0", "false", "non", "nein")
 _WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.']?\d{3})?)(?:[.,]0{1,2})?")
 
 
@@ -35,7 +38,13 @@ class JudgedRow:
     entrant: Entrant
     competition: Competition | None = None
     seed: int | None = None
+    side_events: list[Competition] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def side_event_names(event: Event) -> list[str]:
+    return list(event.competitions.filter(is_side_event=True).values_list("name", flat=True))
 
 
 def judge_roster(event: Event, lines: list[RosterLine]) -> list[JudgedRow]:
@@ -67,6 +76,7 @@ def import_roster(event: Event, by: User, lines: list[RosterLine]) -> list[Judge
     good = [row for row in rows if not row.faults]
     Entrant.objects.bulk_create([row.entrant for row in good], batch_size=200)
     places = [Participant(competition=row.competition, entrant=row.entrant, seed=row.seed) for row in good]
+    places += [Participant(competition=each, entrant=row.entrant) for row in good for each in row.side_events]
     Participant.objects.bulk_create(places, batch_size=200)
     for competition in {place.competition for place in places}:
         if any(place.seed and place.competition == competition for place in places):
@@ -94,6 +104,8 @@ def _judge(
         row.faults.append("The name is over 80 characters long.")
     if line.username and not user:
         row.faults.append(f"Nobody has the username “{line.username}”. Correct it, or leave it empty.")
+    if user:
+        _check_identity(row, user, accounts)
     if email and not _is_address(email):
         row.faults.append(f"“{email}” is not an email address.")
     entrant.listed_rating, row.seed = _number(row, "rating", line.rating), _number(row, "seed", line.seed)
@@ -102,11 +114,80 @@ def _judge(
         row.faults.append(
             f"The army “{line.army}” is neither French nor Coalition. Leave it empty for either."
         )
-    named = [each for each in competitions if plain(each.name) == plain(line.division) or not line.division]
-    row.competition = named[0] if named else None
+    entrant.volunteers = _is_ticked(row, "Volunteer", line.volunteers)
+    _choose_competitions(row, competitions)
+    return row
+
+
+def _check_identity(row: JudgedRow, user: User, accounts: dict[str, User]) -> None:
+    """A slip in one cell would otherwise enter somebody else, without a word."""
+    line = row.line
+    if accounts.get(line.email.lower(), user) != user:
+        row.faults.append(f"The address and the username “{line.username}” belong to two different accounts.")
+    elif line.name and user.display_name and not _names_agree(line.name, user):
+        row.doubts.append(
+            f"The row says “{line.name}”, but the account {user.username} belongs to {user.display_name}. "
+            "If they are two people, correct the row."
+        )
+
+
+def _names_agree(name: str, user: User) -> bool:
+    """In any order, and allowing for initials, a short form or a missing middle name."""
+    fewer, more = sorted((_words(name), _words(user.display_name)), key=len)
+    agree = all(any(word.startswith(other) or other.startswith(word) for other in more) for word in fewer)
+    return agree or plain(name) == plain(user.username)
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in map(plain, re.split(r"[\s.,-]+", name)) if word]
+
+
+def _choose_competitions(row: JudgedRow, competitions: list[Competition]) -> None:
+    line, offered = row.line, [each for each in competitions if each.is_side_event]
+    asked = [name for name, tick in line.ticks.items() if _is_ticked(row, name, tick)]
+    for name in asked + _listed(line.side_events, offered):
+        if not (found := _called(name, offered)):
+            choice = f"one of: {', '.join(map(str, offered))}" if offered else "taking entries"
+            row.faults.append(f"The side event “{name}” is not {choice}.")
+        row.side_events += [each for each in found if each not in row.side_events]
+    named = _called(line.division, competitions)
+    if not named and plain(line.division) in _BLANKS:
+        is_side_only = bool(line.division) or competitions == offered
+        named = (is_side_only and row.side_events) or competitions
     if not named:
         row.faults.append(f"“{line.division}” is not one of: {', '.join(map(str, competitions))}.")
-    return row
+        return
+    row.competition = named[0]
+    row.side_events = [each for each in row.side_events if each != row.competition]
+
+
+def _listed(cell: str, offered: list[Competition]) -> list[str]:
+    """The side events in one cell. A name may itself hold a comma or an "and"."""
+    if plain(cell) in ("all", "both"):
+        return [each.name for each in offered]
+    longest_first = sorted((each.name for each in offered), key=len, reverse=True)
+    names = []
+    for name in longest_first:
+        cell, count = re.subn(rf"(?<!\w){re.escape(name)}(?!\w)", ",", cell, flags=re.IGNORECASE)
+        names += [name] * count
+    rest = re.split(r"[,;/+&|]|\band\b", cell)
+    return names + [each.strip() for each in rest if plain(each) not in _CROSSES]
+
+
+def _called(name: str, competitions: list[Competition]) -> list[Competition]:
+    """By its whole name, or by the beginning of one alone."""
+    begun = [
+        each for each in competitions if len(plain(name)) >= 3 and plain(each.name).startswith(plain(name))
+    ]
+    return [each for each in competitions if plain(each.name) == plain(name)] or begun[: len(begun) == 1]
+
+
+def _is_ticked(row: JudgedRow, heading: str, cell: str) -> bool:
+    if cell.startswith(_TICK_MARKS) or plain(cell) in _TICKS:
+        return True
+    if plain(cell) not in _CROSSES or cell == "?":
+        row.faults.append(f"“{cell}” under {heading} is neither yes nor no.")
+    return False
 
 
 def _number(row: JudgedRow, what: str, text: str) -> int | None:
@@ -128,7 +209,7 @@ def _is_address(text: str) -> bool:
 
 def _accounts_named_in(lines: list[RosterLine]) -> dict[str, User]:
     """By username and by address, in lower case."""
-    keys = {(line.username or line.email or line.name).lower() for line in lines}
+    keys = {key.lower() for line in lines for key in (line.username or line.name, line.email) if key}
     users = User.objects.filter(is_active=True).annotate(login=Lower("username"), address=Lower("email"))
     found = users.filter(Q(login__in=keys) | Q(address__in=keys))
     return {key.lower(): user for user in found for key in (user.email, user.username) if key}

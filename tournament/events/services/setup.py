@@ -23,7 +23,7 @@ from tournament.events.rights import lock_competition, lock_within, require_orga
 from tournament.events.services.entries import fill_from_waiting_list
 from tournament.games.models import Game
 from tournament.notices.services import Topic, notify
-from tournament.work.changes import Refused, change, locked
+from tournament.work.changes import Forbidden, Refused, change, locked
 
 EVENT_SETTINGS = (
     "name",
@@ -101,7 +101,7 @@ def create_event(
     """`scenario` is a battle's name or a side game's. Without one the template chooses."""
     if template not in PRESETS:
         raise Refused(f"There is no template called “{template}”. Choose from: {', '.join(PRESETS)}.")
-    event = Event(name=name, slug=_free_slug(name))
+    event = Event(name=name, slug=_free_slug(name), is_sanctioned=by.is_superuser)
     _apply(event, settings, EVENT_SETTINGS)
     save_valid(event)
     event.organizers.add(by)
@@ -144,6 +144,22 @@ def configure_event(event: Event, by: User, **settings: Any) -> None:
         if competition.phase == Phase.PLANNED:
             plan_rounds(competition)
         advance(competition)
+
+
+@change()
+def sanction(event: Event, by: User, is_sanctioned: bool) -> None:
+    """Any member can hold an event and set its results, so the club says which count for the ladder."""
+    if not by.is_superuser:
+        raise Forbidden("Only an administrator of this site can say which events are rated.")
+    if locked(event).is_sanctioned == is_sanctioned:
+        return
+    if is_sanctioned and not event.is_public:
+        raise Refused("A private event cannot be rated, since the ladder would show its results.")
+    event.is_sanctioned = is_sanctioned
+    event.save()
+    news = f"{event} {'now counts' if is_sanctioned else 'no longer counts'} for the ladder"
+    audit(by, "event.sanctioned", event, f"{news}.")
+    notify(event.organizers.exclude(pk=by.pk), Topic.EVENT, news, url=event.get_absolute_url())
 
 
 @change()

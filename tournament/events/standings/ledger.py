@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from string import ascii_uppercase
 
-from tournament.events.choices import Departure, Ending, EntryStatus, Format, MatchStatus, Phase, Stage
+from tournament.events.choices import Army, Departure, Ending, EntryStatus, Format, MatchStatus, Phase, Stage
 from tournament.events.models import Competition, Match, Participant, Round
 from tournament.pairing import bracket_plans
 from tournament.pairing.bracket_plans import Fixture, Section
@@ -93,6 +93,10 @@ class Ledger:
         if self.competition.format != Format.ARMIES or self.competition.phase == Phase.PLANNED:
             return {}
         return army_points(self.meetings(), {pk: each.army for pk, each in self.participants.items()})
+
+    @property
+    def armies(self) -> list[tuple[Army, float]]:
+        return [(army, self.army_scores[army]) for army in Army if army in self.army_scores]
 
     def qualifiers(self) -> list[int]:
         """The play-off's seeds. Whoever left before it began makes way for the next in the table."""

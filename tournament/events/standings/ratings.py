@@ -53,6 +53,7 @@ def _rated_matches(game: str) -> QuerySet[Match]:
         competition__game=game,
         competition__is_rated=True,
         competition__event__is_public=True,
+        competition__event__is_sanctioned=True,
         status=MatchStatus.DECIDED,
         ending=Ending.PLAYED,
         is_held=False,

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from django.core.paginator import Page, Paginator
 
-from tournament.events.choices import Army, Phase, Stage
+from tournament.events.choices import Phase, Stage
 from tournament.events.models import Participant
-from tournament.events.regulations.wording import army_verdict
 from tournament.events.standings.bracket_drawing import Part, draw_bracket
 from tournament.events.standings.ledger import Ledger
 from tournament.events.standings.tables import cross_tables
@@ -29,8 +28,6 @@ class ResultsPage:
             # A play-off is small enough to be shown whole, above each page of its table.
             sections = 1 if in_tables else self.page.paginator.num_pages
             self.bracket = draw_bracket(ledger, bracket, min(self.page.number, sections) - 1, sections)
-        self.armies = [(army, ledger.army_scores[army]) for army in Army if army in ledger.army_scores]
-        self.army_verdict = army_verdict(ledger.army_scores) if competition.phase == Phase.FINISHED else ""
         placings = ledger.placings() if bracket and competition.phase == Phase.FINISHED else []
         self.placings, self.has_more_placings = placings[:PLAYERS_A_PAGE], len(placings) > PLAYERS_A_PAGE
         self.rounds = [each for each in ledger.rounds_of(Stage.TABLE) if each.released_at]

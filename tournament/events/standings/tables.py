@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 
 from tournament.events.choices import TIE_BREAKS, Stage
 from tournament.events.models import Match, Participant
-from tournament.events.regulations.wording import figure
+from tournament.events.regulations.wording import figure, tie_break_words
 from tournament.events.standings.ledger import Ledger, group_name
 from tournament.pairing.scorecards import Kind, Line
 from tournament.pairing.standings import BrokenTie, Table
@@ -80,7 +80,7 @@ def standings_csv(ledger: Ledger) -> bytes:
     require_standings(ledger)
     tables = cross_tables(ledger)
     in_table = {each.player.pk: (table, each) for table in tables for each in table.standings}
-    tie_breaks = [capfirst(name) for name, _ in tables[0].tie_breaks] if tables else []
+    tie_breaks = [capfirst(TIE_BREAKS[each][0]) for each in tables[0].standings[0].figures] if tables else []
     text = io.StringIO()
     writer = csv.writer(text)
     extra = ["Group", "Place in table", "Points", *tie_breaks, "Tie"] if tables else []
@@ -146,7 +146,9 @@ def _cross_table(
             )
         )
     shown = [
-        TIE_BREAKS[TieBreak(each)] for each in competition.tie_breaks if each != TieBreak.DIRECT_ENCOUNTER
+        tie_break_words(competition, each)
+        for each in competition.tie_breaks
+        if each != TieBreak.DIRECT_ENCOUNTER
     ]
     return CrossTable(title, headings, shown, standings)
 
@@ -173,4 +175,4 @@ def _reason(ledger: Ledger, tie: BrokenTie) -> str:
     if tie.tie_break is None:
         return f"Above {below} as the better seed: no tie-break parts them."
     own, other = map(figure, tie.figures)
-    return f"Above {below} on {TIE_BREAKS[tie.tie_break][0]}: {own} against {other}."
+    return f"Above {below} on {tie_break_words(ledger.competition, tie.tie_break)[0]}: {own} against {other}."

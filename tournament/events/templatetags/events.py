@@ -1,14 +1,18 @@
 from django import template
 
-from tournament.events.models import Round
+from tournament.events.models import Competition, Round
 from tournament.events.regulations import timetable, wording
 
 register = template.Library()
 
 register.filter("figure", wording.figure)
+register.filter("army_verdict", wording.army_verdict)
+register.filter("what_is_played", wording.what_is_played)
+register.filter("how_long", wording.how_long)
+register.filter("days", timetable.round_days)
 register.filter("fit", timetable.fit_of)
 
 
 @register.filter
-def days(round_: Round) -> int:
-    return round(timetable.round_length(round_) / timetable.DAY)
+def rounds(competition: Competition) -> list[Round]:
+    return list(competition.rounds.select_related("scenario").defer("scenario__setup"))

@@ -12,13 +12,15 @@ from django.views.decorators.http import require_GET, require_POST
 
 from tournament.accounts.access import signed_in
 from tournament.events import access
-from tournament.events.choices import EntryStatus, MatchStatus, Phase
+from tournament.events.choices import Army, EntryStatus, Format, MatchStatus, Phase
 from tournament.events.forms.handling import require_valid, sent
 from tournament.events.forms.organizing import NewEventForm
 from tournament.events.forms.playing import EntryForm
-from tournament.events.models import Entrant, Event, Match
+from tournament.events.models import Competition, Entrant, Event, Match
 from tournament.events.regulations.presets import PRESETS
+from tournament.events.regulations.wording import entry_news
 from tournament.events.services import entries, setup
+from tournament.events.standings.ledger import Ledger
 from tournament.work.sending import refusals_on
 
 
@@ -65,13 +67,14 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
             participants__entrant__status__in=(EntryStatus.PENDING, EntryStatus.WAITING, EntryStatus.DECLINED)
         ),
     )
+    competitions = event.competitions.annotate(size=size).select_related("champion__entrant__user")
     context = {
         "entry": entry,
         "is_unfinished": event.competitions.exclude(phase=Phase.FINISHED).exists(),
         "form": EntryForm(event, entry),
-        "competitions": event.competitions.annotate(size=size)
-        .select_related("champion__entrant__user")
-        .order_by("is_side_event", "pk"),
+        "competitions": [
+            (each, _armies_so_far(each)) for each in competitions.order_by("is_side_event", "pk")
+        ],
         "entered": [each for each in listed if each.status == EntryStatus.ENTERED],
         "waiting": [each for each in listed if each.status == EntryStatus.WAITING],
         "announcements": event.announcements.select_related("author")[:20],
@@ -102,7 +105,15 @@ def claim(request: HttpRequest, code: str) -> HttpResponse:
         messages.success(request, "The place is yours.")
     if entrant.user == request.user:
         return redirect(entrant.event)
-    return render(request, "events/claim.html", {"entrant": entrant, "event": entrant.event})
+    return render(
+        request,
+        "events/claim.html",
+        {
+            "entrant": entrant,
+            "event": entrant.event,
+            "competitions": [each.competition for each in entrant.places.all()],
+        },
+    )
 
 
 @require_POST
@@ -123,6 +134,10 @@ def leave(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(entry.event)
 
 
+def _armies_so_far(competition: Competition) -> list[tuple[Army, float]]:
+    return Ledger(competition).armies if competition.format == Format.ARMIES else []
+
+
 def _own_matches(entry: Entrant) -> QuerySet[Match]:
     own = Match.with_players().filter(Q(first__entrant=entry) | Q(second__entrant=entry))
     return own.exclude(round__released_at=None).exclude(status__in=(MatchStatus.DECIDED, MatchStatus.VOID))
@@ -133,5 +148,5 @@ def _register(request: HttpRequest, event: Event, code: str = "") -> HttpRespons
     form = EntryForm(event, event.entry_of(user), request.POST)
     require_valid(form)
     entry = entries.register(event, user, invitation=code, **form.choices())
-    messages.success(request, f"Your entry: {entry.get_status_display().lower()}.")
+    messages.success(request, f"{entry_news(entry)}.")
     return redirect(event)

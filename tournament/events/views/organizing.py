@@ -75,6 +75,14 @@ def renew_invitation(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 @login_required
+def sanction(request: HttpRequest, slug: str) -> HttpResponse:
+    event = access.event_for(request.user, slug)
+    setup.sanction(event, signed_in(request), "rated" in request.POST)
+    return redirect(event)
+
+
+@require_POST
+@login_required
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     setup.delete_event(access.organized_event(signed_in(request), slug), signed_in(request))
     messages.success(request, "The event has been deleted.")
@@ -135,7 +143,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
         for row in [row for row in rows if row.faults][:20]:
             messages.warning(request, f"Line {row.line.number} was left out. {' '.join(row.faults)}")
         return redirect("events:entrants", slug)
-    form = RosterForm(*sent(request))
+    form = RosterForm(event, *sent(request))
     if form.is_valid():
         with refusals_on(form):
             rows = rosters.judge_roster(event, form.roster.lines)

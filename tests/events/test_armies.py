@@ -1,0 +1,116 @@
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.utils.html import strip_tags
+
+from tests.events.helpers import (
+    beat,
+    champion_seed,
+    fresh,
+    ledger_of,
+    on_paper,
+    organizer_of,
+    person,
+    planned,
+    record,
+    table_of,
+    undecided,
+)
+from tournament.events.models import Competition
+from tournament.events.services import decisions, entries, running
+from tournament.pairing.series import Level, Score
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_volunteer_plays_twice_for_the_smaller_army():
+    campaign = planned("armies", 0, swiss_rounds=1)
+    for army in ("french", "coalition", "coalition"):
+        entries.register(campaign.event, person(), army=army, volunteers=True)
+    running.start_competition(campaign, organizer_of(campaign))
+    beat(campaign, 1, 2)
+    beat(campaign, 1, 3)
+    assert ledger_of(campaign).army_scores == {"french": 2, "coalition": 0}
+    assert table_of(campaign)[0] == (1, 1)
+
+
+def test_an_army_event_names_the_winning_army_and_previews_a_change_of_its_score(client_for):
+    cup = on_paper("armies", 2, swiss_rounds=1)
+    client, url = client_for(organizer_of(cup)), cup.get_absolute_url()
+    assert "The armies draw" not in client.get(url).text
+    record(cup, (1, 2))
+    assert "The French win, by 1 to 0" in client.get(url).text
+    assert organizer_of(cup).notices.filter(subject__endswith="The French win, by 1 to 0").exists()
+    correction = f"{cup.matches.get().get_absolute_url()}actions/result/"
+    page = client.post(correction, {"level": -2, "reason": "Misreported."}).text
+    assert "The Coalition army has 1." in page
+    record(cup, (2, 1))
+    assert "The Coalition wins, by 1 to 0" in client.get(url).text
+    decisions.set_result(cup.matches.get(), organizer_of(cup), Score(Level.DRAW), "Agreed.")
+    assert "The armies draw, with ½ each" in client.get(url).text
+
+
+def test_the_field_and_the_byes_are_listed_by_army(client_for):
+    cup = planned("armies", 0, swiss_rounds=2)
+    for name, army in (("one", "french"), ("two", "coalition"), ("three", "coalition")):
+        entries.register(cup.event, person(name), army=army)
+    page = client_for(None).get(cup.get_absolute_url()).text
+    assert page.count(">Coalition</span>") == 2
+    assert "follows the size of the field" not in page
+    running.start_competition(cup, organizer_of(cup))
+    pairings = client_for(None).get(cup.get_absolute_url()).text.partition('aria-label="Pairings"')[2]
+    words = strip_tags(pairings.partition("<thead>")[2].partition("</table>")[0].replace("<", " <")).split()
+    assert (words[:2], words[-2:]) == (["French", "Coalition"], ["Bye", "three"])
+
+
+def french_victory():
+    """The odd seeds are French."""
+    campaign = on_paper("armies", 6, swiss_rounds=1)
+    assert list(undecided(campaign)) == [(1, 4), (2, 5), (3, 6)]
+    record(campaign, (1, 4), (2, 5), (3, 6))
+    return campaign
+
+
+def test_the_winning_army_is_named_wherever_a_champion_is(client_for):
+    campaign = french_victory()
+    for url in "/champions/", "/events/", campaign.event.get_absolute_url():
+        page = client_for(None).get(url).text
+        assert ("The French win, by 2 to 1" in page, "Won by" in page) == (True, False)
+    assert client_for(None).get("/api/v1/champions/").json()["results"][0]["armies"] == {
+        "french": 2,
+        "coalition": 1,
+    }
+
+
+def test_the_overview_shows_the_armies_scores_so_far(client_for):
+    campaign = on_paper("armies", 2, swiss_rounds=2)
+    record(campaign, (2, 1))
+    assert "French 0Coalition 1" in strip_tags(client_for(None).get(campaign.event.get_absolute_url()).text)
+
+
+def test_a_correction_that_changes_only_the_winning_army_is_announced_once():
+    campaign = french_victory()
+    record(campaign, (6, 3), (6, 3))
+    told = organizer_of(campaign).notices.order_by("pk").values_list("subject", flat=True)
+    assert (champion_seed(campaign), list(told)) == (
+        1,
+        [
+            "Test Cup, Main competition: The French win, by 2 to 1",
+            "Corrected result: Test Cup, Main competition: The Coalition wins, by 2 to 1",
+        ],
+    )
+
+
+def test_an_upgrade_records_the_scores_of_armies_that_finished_before_it():
+    campaign = on_paper("armies", 6, game="maida", swiss_rounds=1, major_defeat_points=0.5)
+    one, two, three = undecided(campaign).values()
+    decisions.set_result(one, organizer_of(campaign), Score(Level.MINOR_DEFEAT), "As played.")
+    decisions.declare_forfeit(two, organizer_of(campaign), None, "Both absent.")
+    decisions.declare_forfeit(three, organizer_of(campaign), three.first, "Absent.")
+    recorded = fresh(campaign).final_army_scores
+    Competition.objects.update(final_army_scores={})
+    import_module("tournament.events.migrations.0004_fill_sanction_and_army_scores").record_army_scores(
+        apps, None
+    )
+    assert fresh(campaign).final_army_scores == recorded == {"french": 5, "coalition": 3}

@@ -1,0 +1,46 @@
+"""A competition's end: its placings and winners are recorded, and everyone is told."""
+
+from django.utils import timezone
+
+from tournament.accounts.audit import audit
+from tournament.events.choices import Phase
+from tournament.events.models import Participant
+from tournament.events.regulations.wording import army_verdict, winning_army
+from tournament.events.standings.ledger import Ledger
+from tournament.notices.services import Topic, notify
+
+
+def mark_the_end(ledger: Ledger) -> None:
+    """Record the final placings, or clear them if a correction has reopened the competition."""
+    competition, is_complete = ledger.competition, ledger.is_complete
+    was_finished = competition.phase == Phase.FINISHED
+    if not (is_complete or was_finished):
+        return
+    placings = ledger.placings() if is_complete else []
+    places = {participant.pk: place for place, participant in placings}
+    moved = [each for each in ledger.participants.values() if each.place != places.get(each.pk)]
+    for each in moved:
+        each.place = places.get(each.pk)
+    Participant.objects.bulk_update(moved, ["place"], batch_size=200)
+    former_winners = competition.champion_id, winning_army(competition.final_army_scores)
+    competition.phase = Phase.FINISHED if is_complete else Phase.RUNNING
+    competition.finished_at = (competition.finished_at or timezone.now()) if is_complete else None
+    competition.champion = next((participant for place, participant in placings if place == 1), None)
+    competition.final_army_scores = ledger.army_scores if is_complete else {}
+    competition.save()
+    winners = competition.champion_id, winning_army(competition.final_army_scores)
+    if competition.champion and winners != former_winners:
+        _announce(ledger, is_correction=was_finished)
+
+
+def _announce(ledger: Ledger, is_correction: bool) -> None:
+    competition = ledger.competition
+    event, champion = competition.event, competition.champion
+    news, more = f"{champion} has won {event}: {competition}", ""
+    if verdict := army_verdict(competition.final_army_scores):
+        news, more = f"{event}, {competition}: {verdict}", f"{champion} is the individual champion."
+    if is_correction:
+        news = f"Corrected result: {news}"
+    audit(None, "competition.won", event, f"{news}. {more}".strip())
+    players = [each.entrant.user for each in ledger.participants.values() if each.entrant.user]
+    notify([*players, *event.organizers.all()], Topic.EVENT, news, more, competition.get_absolute_url())
