@@ -70,7 +70,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(STRUGGLE_DATA=folder, DATABASE_URL="", REDIS_URL="")
         os.environ["DJANGO_SETTINGS_MODULE"] = "tournament.site.settings"
-        from tournament.site.data_folder import prepare_data_folder
+        from tournament.site.configuration.data_folder import prepare_data_folder
 
         prepare_data_folder()
         django.setup()

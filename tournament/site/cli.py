@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tournament.site.data_folder import data_folder, prepare_data_folder
+from tournament.site.configuration.data_folder import data_folder, prepare_data_folder
 
 _PACKAGE = Path(__file__).parent.parent
 

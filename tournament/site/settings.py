@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
-from tournament.site.data_folder import data_folder, secret_key
+from tournament.site.configuration.data_folder import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
