@@ -36,6 +36,7 @@ from tournament.events.models import (
 from tournament.events.regulations import timetable
 from tournament.events.regulations.presets import PRESETS
 from tournament.events.services import entries, setup
+from tournament.events.services.rosters import JudgedRow
 
 Shape = serializers.Serializer[Any]
 
@@ -118,10 +119,13 @@ class RosterRow(Shape):
     army = CharField(source="entrant.army")
     seed = IntegerField(allow_null=True)
     competition = IntegerField(source="competition.pk", allow_null=True)
-    side_events = serializers.PrimaryKeyRelatedField[Competition](many=True, read_only=True)
+    side_events = serializers.SerializerMethodField()
     volunteers = BooleanField(source="entrant.volunteers")
     doubts = ListField(child=CharField(), help_text="Worth a look, though the row is entered.")
     faults = ListField(child=CharField(), help_text="A row with any is left out.")
+
+    def get_side_events(self, row: JudgedRow) -> list[int]:
+        return [each.pk for each in row.side_events]
 
 
 class JudgedRoster(Shape):
