@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from heapq import heappop, heappush
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from engine.hexes.grid import CORNER_THIRDS, OFF_MAP, Grid, dot
 from engine.napoleonic.battlefield.ground import Ground
 from engine.napoleonic.battlefield.units import Unit
+from engine.napoleonic.marching.ways import Ways
 
 FAR = 10_000
 """The distance to something that is not there, or cannot be reached."""
@@ -61,28 +61,19 @@ class Nearest(dict[int, Sighted]):
 
 
 class Approach(dict[int, float]):
-    """How far each hex is from a goal for a marching column, in hexes of open ground.
-
-    The search spreads from the goal only as far as it is asked to, so a large map costs no more.
-    """
+    """How far each hex is from a goal for a marching column, in hexes of open ground."""
 
     def __init__(self, ground: Ground, goal: int) -> None:
         super().__init__()
-        self._ground, self._goal = ground, point(ground.grid, goal)
-        self._frontier = [(0, goal)]
+        self._grid, self._goal = ground.grid, point(ground.grid, goal)
+        self._ways = Ways(ground, "column", goal, least_step=_OPEN_GOING)
 
-    def __missing__(self, wanted: int) -> float:
-        grid, steps = self._ground.grid, self._ground.steps["column"]
-        while self._frontier and wanted not in self:
-            cost, hex_ = heappop(self._frontier)
-            if hex_ in self:
-                continue
-            # Of the many equal ways across a hex grid, the straight line is preferred.
-            self[hex_] = (cost / _OPEN_GOING + abs(point(grid, hex_) - self._goal)) / 2
-            for near in grid.neighbours[hex_]:
-                if near != OFF_MAP and near not in self and (step := steps[near].get(hex_)):
-                    heappush(self._frontier, (cost + max(step.cost, _OPEN_GOING), near))
-        return self.get(wanted, FAR)
+    def __missing__(self, hex_: int) -> float:
+        if (cost := self._ways.cost_from(hex_)) is None:
+            return FAR
+        # Of the many equal ways across a hex grid, the straight line is preferred.
+        far = self[hex_] = (cost / _OPEN_GOING + abs(point(self._grid, hex_) - self._goal)) / 2
+        return far
 
 
 @lru_cache(maxsize=32)

@@ -1,7 +1,6 @@
 """Sends many units towards one place, as far as they can go this turn. The answer is ordinary orders."""
 
 from collections.abc import Iterable, Sequence
-from heapq import heappop, heappush
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -10,8 +9,8 @@ from engine.events import Json
 from engine.hexes.grid import OFF_MAP
 from engine.napoleonic.advice.moves import Move, moves_of
 from engine.napoleonic.advice.questions import AboutMarch, hex_called, order_for, refusal
-from engine.napoleonic.battlefield.ground import Ground
-from engine.napoleonic.battlefield.units import Formation, Gait, Unit
+from engine.napoleonic.battlefield.units import Formation, Unit
+from engine.napoleonic.marching.ways import Ways
 from engine.napoleonic.orders.drill import forming_cost
 from engine.napoleonic.state.knowledge import Knowledge
 
@@ -105,43 +104,19 @@ def _is_disordering(move: Move) -> bool:
     return any(a.status != b.status for a, b in zip(move.intent.units, move.arrivals, strict=True))
 
 
-class _Ways:
-    """The cheapest way to one goal from every hex that matters, by the ground alone."""
-
-    def __init__(self, ground: Ground, gait: Gait, goal: int, starts: Iterable[int]) -> None:
-        self.costs, self._onward = {goal: 0}, {}
-        wanted, heap = set(starts), [(0, goal)]
-        while heap and wanted:
-            cost, here = heappop(heap)
-            if cost > self.costs[here]:
-                continue
-            wanted.discard(here)
-            for near in ground.grid.neighbours[here]:
-                step = near != OFF_MAP and ground.can_stand(gait, near) and ground.steps[gait][near].get(here)
-                if step and cost + step.cost < self.costs.get(near, cost + step.cost + 1):
-                    self.costs[near], self._onward[near] = cost + step.cost, here
-                    heappush(heap, (self.costs[near], near))
-
-    def path_from(self, start: int) -> list[int]:
-        """Just `start`, if there is no way."""
-        path = [start]
-        while path[-1] in self._onward:
-            path.append(self._onward[path[-1]])
-        return path
-
-
 def _in_column(plan: _Plan, units: Sequence[Unit], goal: int) -> None:
     """The nearest leads. Each of the others closes up along its own best way, and passes nobody."""
     stacks = plan.stacks_that_can_move(units)
-    ways = _Ways(plan.known.ground, "column", goal, (stack[0].at for stack in stacks))
+    ways = Ways(plan.known.ground, "column", goal)
     ahead = -1
-    for stack in sorted(stacks, key=lambda each: ways.costs.get(each[0].at, 0)):
+    for stack in sorted(stacks, key=lambda each: ways.cost_from(each[0].at) or 0):
         moves, start = plan.open_moves(stack), stack[0].at
-        stages = [hex_ for hex_ in ways.path_from(start) if hex_ in moves and ways.costs[hex_] >= ahead]
+        to_go = {hex_: cost for hex_ in ways.path_from(start) if (cost := ways.cost_from(hex_)) is not None}
+        stages = [hex_ for hex_, cost in to_go.items() if hex_ in moves and cost >= ahead]
         if stages:
             plan.move(moves[stages[-1]])
         if any(unit.kind == "infantry" for unit in stack) or ahead < 0:
-            ahead = ways.costs.get(stages[-1] if stages else start, ahead)
+            ahead = to_go.get(stages[-1] if stages else start, ahead)
 
 
 def _as_deployed(plan: _Plan, units: Sequence[Unit], goal: int) -> None:
@@ -151,7 +126,7 @@ def _as_deployed(plan: _Plan, units: Sequence[Unit], goal: int) -> None:
         return
     troops = [stack for stack in stacks if stack[0].formed] or stacks
     centre = min(troops, key=lambda one: sum(known.distance(one[0].at, other[0].at) for other in troops))[0]
-    path = _Ways(known.ground, centre.gait, goal, [centre.at]).path_from(centre.at)
+    path = Ways(known.ground, centre.gait, goal).path_from(centre.at)
     reaches = {stack[0].at: moves_of(known, stack) for stack in troops}
 
     def keeps_pace(stage: int) -> bool:
