@@ -12,7 +12,7 @@ import time
 
 import engine
 from engine.bots import LEVELS, make_bot, take_turn
-from engine.bots.battle.random_player import RandomPlayer
+from tests.engine.battle_bot.random_player import RandomPlayer
 
 
 class UniformPlayer:

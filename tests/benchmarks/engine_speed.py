@@ -13,8 +13,8 @@ from pathlib import Path
 
 import engine
 from engine.bots import make_bot, take_turn
-from engine.bots.battle.random_player import RandomPlayer
 from tests.benchmarks.measuring import Row, alternately, cpu_seconds
+from tests.engine.battle_bot.random_player import RandomPlayer
 
 RULES, SEED = {"melee": "embedded"}, "benchmark"
 BOARD_MOVES = 15_000

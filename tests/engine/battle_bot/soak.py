@@ -6,9 +6,9 @@ from itertools import product
 
 import engine
 from engine.bots import LEVELS, make_bot
-from engine.bots.battle.random_player import RandomPlayer
 from engine.napoleonic.battlefield.units import overcrowding
 from engine.napoleonic.terms import TERMS
+from tests.engine.battle_bot.random_player import RandomPlayer
 
 MELEE_RULES = ("embedded", "no-elimination", "both")
 PAIRINGS = tuple(product(("computer", "random"), repeat=2))

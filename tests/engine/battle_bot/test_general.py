@@ -4,7 +4,7 @@ import pytest
 
 import engine
 from engine.bots import make_bot, take_turn
-from engine.bots.battle.random_player import RandomPlayer
+from tests.engine.battle_bot.random_player import RandomPlayer
 from tests.engine.battle_bot.soak import play_checked
 from tests.engine.napoleonic.random_play import skirmish
 from tests.engine.napoleonic.test_twin_worlds import twin_of
