@@ -1,4 +1,4 @@
-"""Portable Draughts Notation, for checkers. Comments and variations are read past, and not kept."""
+"""Portable Draughts Notation 3.0, for checkers. Comments and variations are read past, and not kept."""
 
 import re
 import textwrap
@@ -15,6 +15,7 @@ from engine.text_files import decode_text
 
 MOST_BYTES = 1_000_000
 UNFINISHED = "*"
+_MOST_GAMES, _MOST_FAULTS = 10_000, 100
 
 # In English draughts the first figure of a result is Black's, who is our dark side.
 _RESULTS = {DARK: "1-0", LIGHT: "0-1", None: "1/2-1/2"}
@@ -28,11 +29,13 @@ _DASH = "[-\u2010-\u2015\u2212]"
 _TOKEN = re.compile(
     rf"""
     (?P<ignored> [\s\u200b\ufeff\x1a]+ | \{{[^}}]*\}} | [;%].* | \$\d+ | \d+\ ?\.+ | [!?.\u2026]+ )
-    | (?P<tag> \[\s*(?P<name>\w+)\s*["\u201c](?P<value>(?:\\.|[^\\\n])*?)["\u201d]\s*\] )
+    | (?P<tag> \[\s*(?P<name>\w+)\s*["\u201c](?P<value>(?:\\.|[^\\\n])*?|[^"\[]*)["\u201d]\s*\] )
+    | (?P<setup> /\s*FEN\s*"(?P<position>[^"/]*)"\s*/ )
     | (?P<result> (?:1/2{_DASH}1/2 | ½{_DASH}½ | [012]{_DASH}0 | 0{_DASH}[12] | 1{_DASH}1)(?!\d) | \* )
-    | (?P<move> \d+(?:\ ?(?:{_DASH}|[xX\u00d7])\ ?\d+)+\*? )
+    | (?P<move> \d+(?:\ ?(?:{_DASH}|[xX:\u00d7])\ ?\d+)+\*? )
     | (?P<open> \( ) | (?P<close> \) )
-    | (?P<stray> \S+ )
+    # What is opened and never closed is taken whole, so that it is searched through only once.
+    | (?P<stray> \{{[^}}]* | \[.* | \S+ )
     """,
     re.VERBOSE,
 )
@@ -49,27 +52,50 @@ class Score(Struct):
     moves: list[str]
     result: str = UNFINISHED
 
+    def known(self, tag: str) -> str:
+        """Empty if it is missing, or says that it is unknown."""
+        value = self.tags.get(tag, "").strip()
+        return "" if value == "?" else value
+
     def start(self) -> AnyGame:
         """The game before its first move. The score, not a rule, says when it was drawn."""
-        game_type = self.tags.get("GameType", _ENGLISH_DRAUGHTS)
+        game_type = self.known("GameType") or _ENGLISH_DRAUGHTS
         if game_type.partition(",")[0].strip() != _ENGLISH_DRAUGHTS:
             raise PdnError(f"its GameType is {game_type}, and only English draughts (21) is played here.")
-        setup = {"game": "checkers"} | (_read_fen(self.tags["FEN"]) if self.tags.get("FEN") else {})
+        setup = {"game": "checkers"} | (_read_fen(fen) if (fen := self.known("FEN")) else {})
         return new_game(setup, {"captures": self.tags.get("Captures", "compulsory"), "draws": "agreed"}, "")
 
 
 def read_pdn(content: bytes) -> list[Score]:
-    """Every game in the file, each checked by playing it through."""
+    """Every game in the file, each checked by playing it through. The first fault is raised."""
+    scores, faults = sift_pdn(content)
+    if faults:
+        raise faults[0]
+    return scores
+
+
+def sift_pdn(content: bytes) -> tuple[list[Score], list[PdnError]]:
+    """The sound games, and the fault in each of the others. Most old collections have a few."""
     if len(content) > MOST_BYTES:
         raise PdnError("The file is over 1 MB. Split it, and open each part.")
     try:
         text = decode_text(content)
     except ValueError as fault:
         raise PdnError(f"The file cannot be read: {fault}.") from None
-    scores = [_checked(score, number) for number, score in enumerate(_scores_in(text), 1)]
-    if not scores:
+    scores: list[Score] = []
+    faults: list[PdnError] = []
+    for number, tokens in enumerate(_games_in(text), 1):
+        if number > _MOST_GAMES:
+            raise PdnError(f"The file has over {_MOST_GAMES:,} games. Split it, and open each part.")
+        try:
+            scores.append(_checked(_parsed(tokens, number), number))
+        except PdnError as fault:
+            faults.append(fault)
+        if len(faults) > _MOST_FAULTS:
+            raise PdnError(f"Over {_MOST_FAULTS} of the file's games cannot be read. {faults[0]}")
+    if not scores and not faults:
         raise PdnError("The file holds no game. A PDN game is tags and moves, such as 1. 11-15 23-19.")
-    return scores
+    return scores, faults
 
 
 def write_pdn(scores: Iterable[Score]) -> str:
@@ -98,40 +124,58 @@ def score_of(setup: Json, entries: Sequence[Json], tags: Mapping[str, str]) -> S
     return score
 
 
-def _scores_in(text: str) -> Iterator[Score]:
-    score, number, variations = Score({}, []), 1, 0
+def _games_in(text: str) -> Iterator[list[re.Match[str]]]:
+    """Each game's tokens, without its variations. It ends at a result, or where the next one's tags begin."""
+    game: list[re.Match[str]] = []
+    variations: list[re.Match[str]] = []
+    names: set[str] = set()
     for token in _TOKEN.finditer(text):
         kind = token.lastgroup
-        if kind == "ignored" or (variations and kind in ("move", "result", "stray")):
-            continue
-        if kind == "stray" or (kind == "close" and not variations):
-            line = text.count("\n", 0, token.start()) + 1
-            raise PdnError(f"Game {number}, line {line}: '{token[0][:40]}' is not a tag, a move or a result.")
-        if kind in ("open", "close"):
-            variations += 1 if kind == "open" else -1
-        elif variations:
-            break
-        elif kind == "move":
-            score.moves.append(re.sub(_DASH, "-", token[0]).replace("\u00d7", "x").rstrip("*"))
-        elif kind == "result":
-            score.result = _RESULT_SPELLINGS[re.sub(_DASH, "-", token[0])]
-            yield score
-            score, number = Score({}, []), number + 1
-        else:
+        if kind == "tag":
             name = _usual_spelling(token["name"])
-            if score.moves or name in score.tags:
-                yield score
-                score, number = Score({}, []), number + 1
-            score.tags[name] = re.sub(r'\\(["\\])', r"\1", token["value"])
-    if variations:
-        raise PdnError(f"Game {number}: a variation opens with ( and is never closed.")
-    if score.tags or score.moves:
-        yield score
+            if name in names or variations or (game and game[-1].lastgroup == "move"):
+                yield game + variations
+                game, variations, names = [], [], set()
+            names.add(name)
+        if kind == "open":
+            variations.append(token)
+        elif kind == "close" and variations:
+            variations.pop()
+        elif kind != "ignored" and not variations:
+            game.append(token)
+            if kind == "result":
+                yield game
+                game, names = [], set()
+    if game or variations:
+        yield game + variations
+
+
+def _parsed(tokens: list[re.Match[str]], number: int) -> Score:
+    score = Score({}, [])
+    for token in tokens:
+        kind, word = token.lastgroup, re.sub(_DASH, "-", token[0])
+        if kind == "tag":
+            score.tags[_usual_spelling(token["name"])] = re.sub(r'\\(["\\])', r"\1", token["value"])
+        elif kind == "setup" and not score.moves:
+            score.tags["FEN"] = token["position"]
+        elif kind == "move":
+            score.moves.append(re.sub("[:\u00d7]", "x", word).rstrip("*"))
+        elif kind == "result":
+            score.result = _RESULT_SPELLINGS[word]
+        else:
+            causes = {
+                "open": "a variation opens with ( and is never closed.",
+                "setup": "the position is set up afresh in mid-game. Make that a game of its own.",
+            }
+            cause = causes.get(kind or "", f"'{token[0][:40]}' is not a tag, a move or a result.")
+            line = token.string.count("\n", 0, token.start()) + 1
+            raise PdnError(f"Game {number}, line {line}: {cause}")
+    return score
 
 
 def _usual_spelling(tag: str) -> str:
     known = ("Event", "Site", "Date", "Round", "Black", "White", "Result", "GameType", "FEN", "Captures")
-    return next((name for name in known if name.lower() == tag.lower()), tag)
+    return next((name for name in known if name.lower() == tag.lower()), tag[0].upper() + tag[1:])
 
 
 def _checked(score: Score, number: int) -> Score:
@@ -159,8 +203,12 @@ def _agreed_result(score: Score) -> str:
     return tagged if score.result == UNFINISHED else score.result
 
 
+def _plain_fen(fen: str) -> str:
+    return "".join(fen.upper().split()).rstrip(".")
+
+
 def _read_fen(fen: str) -> Json:
-    first, *armies = "".join(fen.upper().split()).rstrip(".").split(":")
+    first, *armies = _plain_fen(fen).split(":")
     fault = PdnError(f"its FEN tag, '{fen[:80]}', should look like B:W18,24,K10:B12,16,K22.")
     if first not in _COLOURS or sorted(army[:1] for army in armies) != sorted(_COLOURS):
         raise fault
@@ -185,17 +233,30 @@ def _fen_of(view: Json) -> str:
 
 
 def _written(score: Score) -> str:
-    tags = "".join(
-        f'[{name} "{_escaped(value)}"]\n' for name, value in (score.tags | {"Result": score.result}).items()
-    )
-    light_began = score.tags.get("FEN", "").strip().upper().startswith("W")
+    values = score.tags | {"Result": score.result}
+    if fen := score.known("FEN"):
+        values["FEN"] = _plain_fen(fen)
+    tags = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in values.items())
+    game = score.start()
+    light_began = game.to_move == LIGHT
     words = ["1..."] if light_began and score.moves else []
     for index, move in enumerate(score.moves, light_began):
-        words += [move] if index % 2 else [f"{index // 2 + 1}.", move]
-    moves = textwrap.fill(
-        " ".join([*words, score.result]), 79, break_on_hyphens=False, break_long_words=False
-    )
+        written = _shortest(move, game)
+        words += [written] if index % 2 else [f"{index // 2 + 1}.", written]
+        game.play(move)
+    # The standard ends every game with a star, and keeps the result in its tag.
+    moves = textwrap.fill(" ".join([*words, "*"]), 79, break_on_hyphens=False, break_long_words=False)
     return f"{tags}\n{moves}\n"
+
+
+def _shortest(move: str, game: AnyGame) -> str:
+    """A jump is written by its two ends, unless another has the same."""
+
+    def ends(order: str) -> str:
+        return re.sub("x.*x", "x", order)
+
+    is_plain = ends(move) == move or sum(ends(other) == ends(move) for other in game.legal_orders()) > 1
+    return move if is_plain else ends(move)
 
 
 def _escaped(value: str) -> str:

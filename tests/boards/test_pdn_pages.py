@@ -39,6 +39,13 @@ def test_a_file_of_several_games_is_listed_with_its_tags_as_text(client_for, ali
     assert "<b>One" not in page
 
 
+def test_the_sound_games_of_a_file_are_offered_and_the_others_are_named(client_for, alice):
+    text = '[Black "One"] 11-18 * [Black "Two"] 9-13 *'
+    for answer in (upload(client_for(alice), text), client_for(alice).post(f"{UPLOAD}copy/", {"text": text})):
+        assert "Game 1, move 1 (Black, 11-18)" in answer.text
+        assert "<td>Two</td>" in answer.text
+
+
 def test_a_bad_move_is_named_and_the_pasted_text_is_kept(client_for, alice):
     page = client_for(alice).post(UPLOAD, {"text": "1. 11-15 22-18 2. 9-13"}).text
     assert "Game 1, move 2 (Black, 9-13): CK.4" in page

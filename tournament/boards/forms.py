@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from engine.formats.pdn import MOST_BYTES, PdnError, Score, read_pdn
+from engine.formats.pdn import MOST_BYTES, PdnError, Score, sift_pdn
 
 
 class PdnForm(forms.Form):
@@ -14,6 +14,8 @@ class PdnForm(forms.Form):
     )
 
     scores: list[Score]
+    faults: list[PdnError]
+    """Of the games that were left out. The form is valid if any game can be read."""
 
     def clean(self) -> dict[str, Any]:
         file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text")
@@ -22,7 +24,9 @@ class PdnForm(forms.Form):
         if not file and not text:
             raise forms.ValidationError("Choose a file, or paste a game.")
         try:
-            self.scores = read_pdn(file.read(MOST_BYTES + 1) if file else str(text).encode())
+            self.scores, self.faults = sift_pdn(file.read(MOST_BYTES + 1) if file else str(text).encode())
+            if not self.scores:
+                raise self.faults[0]
         except PdnError as fault:
             self.add_error("file" if file else "text", str(fault))
         return self.cleaned_data

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.formats.pdn import PdnError, Score, read_pdn, score_of, write_pdn
+from engine.formats.pdn import PdnError, Score, read_pdn, score_of, sift_pdn, write_pdn
 from tests.engine.boards.positions import play, setup
 
 GAME = '[Event "Café"]\n[Result "1-0"]\n\n1. 11-15 22-18 2. 15x22 25x18 1-0\n'
@@ -24,7 +24,7 @@ def exported(game):
 
 def test_a_game_is_read_and_written():
     assert read(GAME) == [SCORE]
-    assert write_pdn([SCORE]) == GAME
+    assert write_pdn([SCORE]) == GAME.replace("25x18 1-0", "25x18 *")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -36,6 +36,7 @@ def test_windows_files(encoding):
     "moves",
     [
         "11x15 22-18 15-22 25x18",
+        "1. 11-15(?) 22-18 2. 15:22 25:18",
         "1.11-15 1...22-18 2.15x22 25x18 2-0",
         "1. 11\u201315 22 - 18 2. 15\u00d722 25X18 1\u20130",
         "1. 11-15! {a (fine) start} 22-18?! $2 (22-17 (23-19 *) 9-13) ; note\n2. 15x22* 25x18 *",
@@ -57,8 +58,29 @@ def test_games_with_no_moves_are_not_merged():
 def test_a_position_and_short_routes():
     (score,) = read('[FEN "W:WK27,29-30:B23,14,K1."] 1... 27x9')
     assert score.moves == ["27x18x9"]
-    assert "1... 27x18x9 *" in write_pdn([score])
+    assert write_pdn([score]) == '[FEN "W:WK27,29-30:B23,14,K1"]\n[Result "*"]\n\n1... 27x9 *\n'
     assert len(score.start().view("light")["units"]) == 6
+
+
+def test_a_jump_is_written_in_full_when_its_ends_would_not_tell():
+    assert "1. 2x9x18 *" in write_pdn(read('[FEN "B:W6,7,14,15:B2"] 2x9x18'))
+
+
+def test_a_position_may_be_set_up_before_the_first_move():
+    (score,) = read('/FEN "W:W27:B23,14"/ 1... 27x9')
+    assert (score.tags, score.moves) == ({"FEN": "W:W27:B23,14"}, ["27x18x9"])
+
+
+def test_tags_may_be_unknown_or_run_over_lines_and_are_written_with_a_capital():
+    (score,) = read('[GameType "?"] [FEN "?"] [opening "Old\nFourteenth"] 11-15')
+    assert '[Opening "Old Fourteenth"]' in write_pdn([score])
+
+
+def test_a_bad_game_costs_the_file_only_that_game():
+    games = ["1. 11-18 *", "9-13 *", '[Event "A"] 11-15 oops', '[Event "B"] 11-15 (22-18', '[Site "C"] 10-14']
+    scores, faults = sift_pdn("\n".join(games).encode())
+    assert [score.moves for score in scores] == [["9-13"], ["10-14"]]
+    assert [str(fault)[:14] for fault in faults] == ["Game 1, move 1", "Game 3, line 3", "Game 4, line 4"]
 
 
 def test_a_tag_keeps_quotes_and_cannot_start_another():
@@ -75,6 +97,8 @@ def test_a_tag_keeps_quotes_and_cannot_start_another():
         (GAME + "\n1. e4 e5", "Game 2, line 6: 'e4'"),
         ("1. 11-15 {open", "line 1: '{open'"),
         ("1. 11-15 (22-18", "never closed"),
+        ('1. 11-15 /FEN "B:W27:B9"/ 9-13', "set up afresh in mid-game"),
+        pytest.param("x * " * 101, "Over 100 of the file's games cannot be read. Game 1", id="many"),
         ("1. 11-15 )", r"'\)'"),
         ('[GameType "20"] 1. 32-28', "only English draughts"),
         ('[FEN "B:W5"] *', "Game 1: its FEN tag"),
@@ -117,3 +141,10 @@ def test_tinsleys_games_import_replay_export_and_import_unchanged():
     scores = read_pdn(Path(os.environ["STRUGGLE_OUTSIDE_DATA"], "checkers", "tinsley.pdn").read_bytes())
     assert len(scores) == 300
     assert read(write_pdn(scores)) == scores
+
+
+def test_a_file_may_hold_only_so_many_games(monkeypatch):
+    monkeypatch.setattr("engine.formats.pdn._MOST_GAMES", 2)
+    assert len(read("* *")) == 2
+    with pytest.raises(PdnError, match="over 2 games"):
+        read("* * *")

@@ -26,6 +26,7 @@ def download(request: HttpRequest, game_id: int) -> HttpResponse:
         "Event": game.label or "Friendly game",
         "Site": "Struggle of Nations",
         "Date": f"{timezone.localdate(game.created_at):%Y.%m.%d}",
+        "Round": "?",
         "Black": game.seat_for(DARK).name,
         "White": game.seat_for(LIGHT).name,
     }
@@ -40,10 +41,9 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = PdnForm(request.POST, request.FILES) if request.method == "POST" else PdnForm()
     if not form.is_valid():
         return render(request, "boards/pdn_upload.html", {"form": form})
-    if len(form.scores) == 1:
+    if len(form.scores) == 1 and not form.faults:
         return render(request, "boards/pdn_replay.html", _replay(form.scores[0]))
-    games = [(score, write_pdn([score])) for score in form.scores]
-    return render(request, "boards/pdn_games.html", {"games": games})
+    return _listed(request, form)
 
 
 @login_required
@@ -53,7 +53,12 @@ def copy(request: HttpRequest) -> HttpResponse:
     form = PdnForm(request.POST, request.FILES)
     if not form.is_valid():
         return render(request, "boards/pdn_upload.html", {"form": form})
-    return _pdn_file(form.scores, "checkers.pdn")
+    return _listed(request, form) if form.faults else _pdn_file(form.scores, "checkers.pdn")
+
+
+def _listed(request: HttpRequest, form: PdnForm) -> HttpResponse:
+    games = [(score, write_pdn([score])) for score in form.scores]
+    return render(request, "boards/pdn_games.html", {"games": games, "faults": form.faults})
 
 
 def _replay(score: Score) -> Json:
