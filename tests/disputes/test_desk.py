@@ -148,6 +148,15 @@ def test_the_ruling_form_sets_all_that_a_ruling_can_of_a_unit(strayed, case, cli
     assert {key: unit[key] for key in wanted} == wanted
 
 
+@pytest.mark.parametrize(
+    ("chosen", "fault"), [({}, "Choose what the ruling does"), ({"warn": "on"}, "This remedy needs it")]
+)
+def test_a_fault_in_a_ruling_is_told_where_its_preview_would_be(strayed, case, client_for, chosen, fault):
+    client, url = client_for(case.referee), case.get_absolute_url() + "ruling/"
+    page = client.post(url, fields_in(client.get(url), "reason") | {"reason": "A slip."} | chosen)
+    assert fault in page.text.partition('id="effect"')[2]
+
+
 def test_a_side_games_case_shows_its_board_and_fitting_remedies(make_user, client_for):
     cup = new_cup(make_user, scenario="checkers", signed=False)
     play(cup.game.seat_for("dark").user, cup.game, "11-15")

@@ -187,6 +187,7 @@ def _unit_fields(game: Game) -> Fields:
         "ammunition": one_of("Ammunition", Ammunition),
         "fixed": forms.NullBooleanField(
             label="Fixed in place",
+            required=False,
             widget=forms.Select(choices=[("", "As it is"), ("true", "fixed"), ("false", "released")]),
         ),
         "remove": forms.BooleanField(label="Take it off the map", required=False),
