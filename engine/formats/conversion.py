@@ -9,6 +9,7 @@ from engine.events import Json
 from engine.formats.files import Companions, File, FileError, Upload, check_characters
 from engine.formats.report import Report
 from engine.formats.tiled.battlefield import convert_tiled_map
+from engine.formats.tiled.document import is_json_map
 from engine.formats.tiled.tiles import UnnamedTile
 from engine.formats.tiller.battle import convert_tiller_scenario
 from engine.napoleonic.battlefield.scenario import scenario_for
@@ -16,7 +17,7 @@ from engine.terms import flatten_terms, settle_terms
 
 _TILED = (".tmx", ".tmj")
 _SCENARIO_SUFFIXES = (".scn", *_TILED, ".toml")
-_WANTED = "a .scn with its .map and .oob, a Tiled .tmx or .tmj, or a scenario in .toml"
+_WANTED = "a .scn with its .map and .oob, a Tiled .tmx, .tmj or .json, or a scenario in .toml"
 
 
 class Conversion(NamedTuple):
@@ -32,7 +33,7 @@ def convert(file: File, companions: Companions, terrains: Mapping[str, str] | No
     try:
         if file.suffix == ".scn":
             setup = convert_tiller_scenario(file, companions, report)
-        elif file.suffix in _TILED:
+        elif file.suffix in (*_TILED, ".json"):
             setup, unnamed = convert_tiled_map(file, companions, terrains or {}, report)
         elif file.suffix == ".toml":
             setup = _own_scenario(file)
@@ -58,7 +59,7 @@ def check_battle(setup: Json) -> None:
 def scenario_files(upload: Upload) -> list[File]:
     """Those that can be converted. The others are at most their companions."""
     files = sorted(upload.files.values())
-    if found := [file for file in files if file.suffix in _SCENARIO_SUFFIXES]:
+    if found := [file for file in files if file.suffix in _SCENARIO_SUFFIXES or is_json_map(file)]:
         return found
     raise FileError(files[0].name if files else "The upload", f"there is no scenario here. Give {_WANTED}.")
 

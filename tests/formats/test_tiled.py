@@ -12,33 +12,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from engine.formats.conversion import convert
+from engine.formats.conversion import convert, scenario_files
 from engine.formats.files import Disk, File, FileError, Upload
-from engine.formats.tiled.tiles import OWN_TILE_SET
 from engine.hexes.grid import Grid
+from tests.formats.tiled_maps import EXAMPLE, converted, tile_layer, tiled_map
 from tests.formats.tiller_files import cases
 
 GRIDS = [(axis, index) for axis in "xy" for index in ("even", "odd")]
-EXAMPLE = (OWN_TILE_SET / "example.tmx").read_text()
-
-
-def tiled_map(layers, axis="x", index="even", tiles=(), **more):
-    size = {"tilewidth": 64, "tileheight": 56} if axis == "x" else {"tilewidth": 56, "tileheight": 64}
-    shape = {"orientation": "hexagonal", "staggeraxis": axis, "staggerindex": index, "hexsidelength": 32}
-    tile_sets = [{"firstgid": 1, "name": "set", "tiles": list(tiles)}]
-    return size | shape | {"width": 5, "height": 4, "layers": layers, "tilesets": tile_sets} | more
-
-
-def tile_layer(data, width=5, **more):
-    return {"type": "tilelayer", "name": "Ground", "width": width, "height": 4, "data": data} | more
-
-
-def converted(document, terrains=None):
-    is_xml = isinstance(document, str)
-    file = File(
-        "field.tmx" if is_xml else "field.tmj", (document if is_xml else json.dumps(document)).encode()
-    )
-    return convert(file, Upload([file]), terrains)
 
 
 def centre_in_tiled(column, row, axis, index):
@@ -176,6 +156,18 @@ def test_a_layer_saved_as_xml_tags_reads_like_csv():
     tagged = re.sub(r'<data encoding="csv">([^<]*)', lambda csv: as_tags(csv).replace("\n", ""), EXAMPLE)
     assert "csv" not in tagged
     assert converted(tagged).setup == converted(EXAMPLE).setup
+
+
+def test_a_map_exported_as_json_is_told_from_its_tile_set():
+    document = tiled_map([tile_layer([1] * 20)], tilesets=[{"firstgid": 1, "source": "set.json"}])
+    tile_set = {"type": "tileset", "name": "set", "tiles": [{"id": 0, "type": "marsh"}]}
+    files = [
+        File("field.json", json.dumps(document).encode()),
+        File("set.json", json.dumps(tile_set).encode()),
+    ]
+    upload = Upload([*files, File("junk.json", b"\0")])
+    assert scenario_files(upload) == files[:1]
+    assert convert(files[0], upload).setup["map"]["terrain"] == ["sssss"] * 4
 
 
 VAST = base64.b64encode(zlib.compress(bytes(20_000_000))).decode()

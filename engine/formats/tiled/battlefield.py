@@ -31,7 +31,7 @@ def convert_tiled_map(
     sketch = Sketch(layout.width, layout.height, LETTERS["blocked"])
     _paint(sketch, layout, painted, terrains, report)
     _report_unnamed(legend.unnamed, terrains, report)
-    tracing = Tracing(sketch, layout, report)
+    tracing = Tracing(sketch, layout, legend, report)
     for layer in layers:
         for shape in layer.objects:
             with _faults_of(file, layer, shape.line):

@@ -63,6 +63,7 @@ class Tile(Described):
 class TileSet(Described):
     firstgid: int = 1
     source: str = ""
+    objectalignment: str = ""
     tiles: list[Tile] = []
 
 
@@ -71,13 +72,21 @@ class Point(Struct):
     y: Pixels
 
 
+class Text(Struct):
+    text: str = ""
+
+
 class Shape(Described):
+    visible: bool = True
+    template: str = ""
+    text: Text | None = None
     x: Pixels = 0
     y: Pixels = 0
     width: Pixels = 0
     height: Pixels = 0
     rotation: Pixels = 0
     gid: int = 0
+    ellipse: bool = False
     polyline: list[Point] = []
     polygon: list[Point] = []
 
@@ -141,6 +150,11 @@ def read_document(file: File, shape: type[DocumentT]) -> DocumentT:
         raise FileError(file.name, cause, fault.lineno) from None
     except (ValueError, RecursionError) as fault:
         raise FileError(file.name, f"this is not a {root} as Tiled saves one: {fault}.") from None
+
+
+def is_json_map(file: File) -> bool:
+    """Tiled exports maps and tile sets alike as .json."""
+    return file.suffix == ".json" and b'"tilesets"' in file.content.replace(b"\0", b"")
 
 
 def tile_numbers(chunk: Chunk, layer: Layer) -> list[int]:
@@ -214,6 +228,10 @@ def _as_json(element: Element) -> Json:
             found["properties"] = [{"value": each.text or ""} | each.attrib for each in child]
         elif child.tag == "image":
             found["image"] = child.get("source", "")
+        elif child.tag == "ellipse":
+            found["ellipse"] = True
+        elif child.tag == "text":
+            found["text"] = {"text": child.text or ""}
         elif child.tag in ("polyline", "polygon"):
             points = (pair.partition(",") for pair in child.get("points", "").split())
             found[child.tag] = [{"x": x, "y": y} for x, _, y in points]

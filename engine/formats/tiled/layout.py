@@ -41,9 +41,13 @@ class Layout:
         wide, tall = (
             (tiled.tileheight, tiled.tilewidth) if self.is_turned else (tiled.tilewidth, tiled.tileheight)
         )
-        column = (across - wide / 2) / ((wide + tiled.hexsidelength) / 2)
+        # Tiled steps by whole pixels, rounding each half down. Over a wide map that comes to several hexes.
+        slope = int((wide - tiled.hexsidelength) / 2)
+        step_across, step_along = max(1, slope + tiled.hexsidelength), max(2, tall // 2 * 2)
+        column = (across - (step_across + slope) / 2) / step_across
         return complex(
-            ((-column if self.is_turned else column) - self._left) * _COLUMN, along / tall - 0.5 - self._top
+            ((-column if self.is_turned else column) - self._left) * _COLUMN,
+            along / step_along - 0.5 - self._top,
         )
 
     def _turned(self, cell: Cell) -> Cell:

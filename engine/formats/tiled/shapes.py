@@ -2,34 +2,46 @@
 
 import cmath
 import math
+import re
 from typing import get_args
+
+from msgspec.structs import replace
 
 from engine.events import Json
 from engine.formats.report import Report
 from engine.formats.sketch import MOST_NAME_LETTERS, ROAD_KINDS, Sketch
 from engine.formats.tiled.document import Layer, Shape
 from engine.formats.tiled.layout import Layout, Spot, hex_under, length_of, sides_along, steps_along
+from engine.formats.tiled.tiles import Legend
 from engine.hexes.grid import OFF_MAP
 from engine.napoleonic.battlefield.scenario_format import HexsideKind
 
 _LINES = (*ROAD_KINDS, *get_args(HexsideKind))
 _MOST_HEXES_OF_LINE = 20_000
+_MOST_INHERITED = 100
 _USUAL_POINTS = 50
 
 
 class Tracing:
-    def __init__(self, sketch: Sketch, layout: Layout, report: Report) -> None:
-        self._sketch, self._layout, self._report = sketch, layout, report
+    def __init__(self, sketch: Sketch, layout: Layout, legend: Legend, report: Report) -> None:
+        self._sketch, self._layout, self._legend, self._report = sketch, layout, legend, report
         self._length = 0.0
         self.objectives: list[Json] = []
 
     def trace(self, shape: Shape, layer: Layer) -> None:
         """Raises ValueError, with the cause, for a shape that cannot be used."""
-        kind = shape.kind or (layer.class_ or layer.name).strip().lower().removesuffix("s")
-        outline = self._outline(shape, layer)
+        shape, alignment = self._as_shown(shape)
+        kind = re.sub(
+            "[ _]", "-", shape.kind or (layer.class_ or layer.name).strip().lower().removesuffix("s")
+        )
+        outline = self._outline(_points_of(shape, alignment, is_line=kind in _LINES), shape, layer)
         case = f"{shape.name or shape.kind or 'an object'}, on the layer {layer.name}"
         at = hex_under(self._sketch.grid, sum(outline) / len(outline))
-        if kind in _LINES and len(outline) > 1:
+        if shape.template:
+            self._report.left_out("What objects take from templates. In Tiled, choose Detach for them.", case)
+        if not shape.visible:
+            self._report.left_out("Hidden objects.", case)
+        elif kind in _LINES and len(outline) > 1:
             self._trace_line(kind, outline, case)
         elif at == OFF_MAP:
             self._report.left_out("Objects that lie off the map.", case)
@@ -42,13 +54,20 @@ class Tracing:
         else:
             self._report.left_out("Objects with no name, and no class of ours.", case)
 
-    def _outline(self, shape: Shape, layer: Layer) -> list[Spot]:
-        points = [complex(each.x, each.y) for each in shape.polyline or shape.polygon + shape.polygon[:1]]
-        # A tile object hangs from its lower left corner, and any other from its upper left.
-        middle = complex(shape.width, -shape.height if shape.gid else shape.height) / 2
+    def _as_shown(self, shape: Shape) -> tuple[Shape, str]:
+        """With its text as its name, and what it inherits from its tile; and the point that it hangs from."""
+        if shape.text and (words := shape.text.text.split()):
+            shape = replace(shape, name=" ".join(words))
+        if not shape.gid:
+            return shape, "topleft"
+        tile, alignment = self._legend.object_tile(shape.gid)
+        inherited = shape.properties + tile.properties[:_MOST_INHERITED]
+        return replace(shape, class_=shape.kind or tile.kind, properties=inherited), alignment
+
+    def _outline(self, points: list[complex], shape: Shape, layer: Layer) -> list[Spot]:
         origin = complex(shape.x + layer.offsetx, shape.y + layer.offsety)
         turn = cmath.rect(1, math.radians(shape.rotation))
-        return [self._layout.spot_at(origin + point * turn) for point in points or [middle]]
+        return [self._layout.spot_at(origin + point * turn) for point in points]
 
     def _trace_line(self, kind: str, line: list[Spot], case: str) -> None:
         self._length += length_of(line) + len(line)
@@ -72,3 +91,15 @@ class Tracing:
         objective = {"at": self._sketch.grid.name(at), "points": int(points or _USUAL_POINTS)}
         described = {"name": shape.name[:MOST_NAME_LETTERS], "owner": shape.value("owner").lower()}
         self.objectives.append(objective | {key: value for key, value in described.items() if value})
+
+
+def _points_of(shape: Shape, alignment: str, is_line: bool) -> list[complex]:
+    """From the object's own origin: a line's points, a rectangle's corners if it is a line, or the middle."""
+    if points := shape.polyline or shape.polygon + shape.polygon[:1]:
+        return [complex(each.x, each.y) for each in points]
+    width, height = shape.width, shape.height
+    if is_line and width and height and not (shape.gid or shape.text or shape.ellipse):
+        return [0, width, complex(width, height), complex(0, height), 0]
+    across = ("left" in alignment) - ("right" in alignment)
+    down = ("top" in alignment) - ("bottom" in alignment)
+    return [complex(across * width, down * height) / 2]

@@ -4,6 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import NamedTuple
 
 from engine.formats.files import Companions, File, FileError
 from engine.formats.tiled.document import Tile, TiledMap, TileSet, read_document
@@ -52,19 +53,27 @@ class Meaning:
     unnamed: UnnamedTile | None = None
 
 
+class _Listed(NamedTuple):
+    first: int
+    name: str
+    tiles: dict[int, Tile]
+    alignment: str
+
+
 class Legend:
     def __init__(self, tiled: TiledMap, file: File, companions: Companions) -> None:
         if len(tiled.tilesets) > _MOST_TILE_SETS:
             raise FileError(
                 file.name, f"the map is over the limit of {_MOST_TILE_SETS} tile sets.", tiled.line
             )
-        self._sets: list[tuple[int, str, dict[int, Tile]]] = []
+        self._sets: list[_Listed] = []
         for listed in sorted(tiled.tilesets, key=lambda each: each.firstgid):
             tile_set = read_document(_file_of(listed, file, companions), TileSet) if listed.source else listed
             name = tile_set.name[:100] or "tiles"
-            if any(name == other for _, other, _ in self._sets):
+            if any(name == other.name for other in self._sets):
                 name += f"@{listed.firstgid}"
-            self._sets.append((listed.firstgid, name, {tile.id: tile for tile in tile_set.tiles}))
+            tiles = {tile.id: tile for tile in tile_set.tiles}
+            self._sets.append(_Listed(listed.firstgid, name, tiles, tile_set.objectalignment))
         self._meanings: dict[int, Meaning] = {}
 
     @property
@@ -78,13 +87,21 @@ class Legend:
             self._meanings[number] = self._look_up(number)
         return self._meanings[number]
 
-    def _look_up(self, number: int) -> Meaning:
-        holders = [each for each in self._sets if each[0] <= number]
+    def object_tile(self, number: int) -> tuple[Tile, str]:
+        """The tile that an object shows, and the point that it hangs from, such as `topleft`."""
+        tile_set, tile = self._find(number & ~_FLIP_BITS)
+        return tile, "bottomleft" if tile_set.alignment in ("", "unspecified") else tile_set.alignment
+
+    def _find(self, number: int) -> tuple[_Listed, Tile]:
+        holders = [each for each in self._sets if each.first <= number]
         if not holders:
             raise ValueError(f"uses tile {number}, which is in none of the map's tile sets")
-        first, name, tiles = holders[-1]
-        tile = tiles.get(number - first) or Tile(id=number - first)
-        key, level = f"{name}:{tile.id}", tile.value("level") or tile.value("height")
+        tile_set = holders[-1]
+        return tile_set, tile_set.tiles.get(number - tile_set.first) or Tile(id=number - tile_set.first)
+
+    def _look_up(self, number: int) -> Meaning:
+        tile_set, tile = self._find(number)
+        key, level = f"{tile_set.name}:{tile.id}", tile.value("level") or tile.value("height")
         if level and level not in map(str, range(len(LEVELS))):
             raise ValueError(
                 f"uses tile {key}, whose level is '{level[:20]}' and not from 0 to {len(LEVELS) - 1}"

@@ -80,7 +80,9 @@ export class Grid {
   }
 
   #cell(name, x, y) {
-    const cell = h("div", { class: `square ${(x + y) % 2 ? "shaded" : ""}`, "data-square": name, "aria-hidden": !name && "true" });
+    // Turning the board round must not change a square's colour.
+    const turn = this.flipped ? this.#rows.length + this.#rows[0].length : 0;
+    const cell = h("div", { class: `square ${(x + y + turn) % 2 ? "shaded" : ""}`, "data-square": name, "aria-hidden": !name && "true" });
     if (!name) return cell;
     const [, file, rank] = name.match(/^([a-z]?)(\d+)$/) ?? [name, "", name];
     if (!file || x === 0) cell.dataset.rank = rank;
