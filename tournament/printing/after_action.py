@@ -12,7 +12,7 @@ from tournament.games.storage import history
 from tournament.games.storage.positions import board_of
 from tournament.printing.area import Area
 from tournament.printing.press import moment_in_words, viewer_in_words
-from tournament.printing.sheet import MOST_HEXES, SCREEN_PIXELS, Sheet
+from tournament.printing.sheet import MOST_HEXES, Sheet
 
 _MOST_CHAPTERS, _MOST_HIGHLIGHTS = 4, 7
 _MARGIN = 3
@@ -96,9 +96,7 @@ class AfterActionReport:
             else f"After {chapter.title.lower()}"
         )
         caption = f"{moment} · {viewer_in_words(self.board, self.viewer)}"
-        return Sheet(self.board, chapter.view, self.area, caption, chapter.clashes).printed(
-            "png", SCREEN_PIXELS
-        )
+        return Sheet(self.board, chapter.view, self.area, caption, chapter.clashes).on_screen()
 
     @cached_property
     def chapters(self) -> list[Chapter]:

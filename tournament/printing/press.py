@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from engine.events import REFEREE, Json
 from tournament.printing.forms import FORMATS, PREVIEW, PrintForm
-from tournament.printing.sheet import SCREEN_PIXELS, Sheet
+from tournament.printing.sheet import Sheet
 
 GROUND = "ground"
 
@@ -43,7 +43,7 @@ def print_page(request: HttpRequest, subject: Subject) -> HttpResponse:
 
 def _sheet_response(sheet: Sheet, format_: str) -> HttpResponse:
     if format_ == PREVIEW:
-        return HttpResponse(sheet.printed("png", SCREEN_PIXELS), content_type=FORMATS["png"])
+        return HttpResponse(sheet.on_screen(), content_type=FORMATS["png"])
     name = f"{sheet.board['title']} turn {sheet.view['turn']}" if sheet.view else sheet.board["title"]
     return download(sheet.printed(format_), FORMATS[format_], name, format_)
 

@@ -1,0 +1,11 @@
+// The server draws only so many sheets at once, so a picture that was turned away is asked for again.
+
+const SECONDS_BETWEEN = 2;
+const MOST_TRIES = 30;
+
+for (const picture of document.querySelectorAll("img.sheet")) {
+  let tries = 0;
+  const askAgain = () => ++tries < MOST_TRIES && setTimeout(() => picture.setAttribute("src", picture.src), SECONDS_BETWEEN * 1000);
+  picture.addEventListener("error", askAgain);
+  if (picture.complete && !picture.naturalWidth) askAgain();
+}
