@@ -71,24 +71,24 @@ def read_pdn(content: bytes) -> list[Score]:
     scores, faults = sift_pdn(content)
     if faults:
         raise faults[0]
-    return scores
+    return list(scores.values())
 
 
-def sift_pdn(content: bytes) -> tuple[list[Score], list[PdnError]]:
-    """The sound games, and the fault in each of the others. Most old collections have a few."""
+def sift_pdn(content: bytes) -> tuple[dict[int, Score], list[PdnError]]:
+    """The sound games by their numbers, and the fault in each of the others. Old collections have a few."""
     if len(content) > MOST_BYTES:
         raise PdnError("The file is over 1 MB. Split it, and open each part.")
     try:
         text = decode_text(content)
     except ValueError as fault:
         raise PdnError(f"The file cannot be read: {fault}.") from None
-    scores: list[Score] = []
+    scores: dict[int, Score] = {}
     faults: list[PdnError] = []
     for number, tokens in enumerate(_games_in(text), 1):
         if number > _MOST_GAMES:
             raise PdnError(f"The file has over {_MOST_GAMES:,} games. Split it, and open each part.")
         try:
-            scores.append(_checked(_parsed(tokens, number), number))
+            scores[number] = _checked(_parsed(tokens, number), number)
         except PdnError as fault:
             faults.append(fault)
         if len(faults) > _MOST_FAULTS:

@@ -44,6 +44,7 @@ def test_the_sound_games_of_a_file_are_offered_and_the_others_are_named(client_f
     for answer in (upload(client_for(alice), text), client_for(alice).post(f"{UPLOAD}copy/", {"text": text})):
         assert "Game 1, move 1 (Black, 11-18)" in answer.text
         assert "<td>Two</td>" in answer.text
+        assert "Replay&nbsp;2" in answer.text
 
 
 def test_a_bad_move_is_named_and_the_pasted_text_is_kept(client_for, alice):

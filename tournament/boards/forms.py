@@ -13,7 +13,7 @@ class PdnForm(forms.Form):
         label="Or paste the moves", required=False, widget=forms.Textarea({"rows": 6, "spellcheck": "false"})
     )
 
-    scores: list[Score]
+    scores: dict[int, Score]
     faults: list[PdnError]
     """Of the games that were left out. The form is valid if any game can be read."""
 

@@ -1,5 +1,7 @@
 """Games of checkers as PDN files, in and out."""
 
+from collections.abc import Iterable
+
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -42,7 +44,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "boards/pdn_upload.html", {"form": form})
     if len(form.scores) == 1 and not form.faults:
-        return render(request, "boards/pdn_replay.html", _replay(form.scores[0]))
+        return render(request, "boards/pdn_replay.html", _replay(form.scores[1]))
     return _listed(request, form)
 
 
@@ -53,11 +55,11 @@ def copy(request: HttpRequest) -> HttpResponse:
     form = PdnForm(request.POST, request.FILES)
     if not form.is_valid():
         return render(request, "boards/pdn_upload.html", {"form": form})
-    return _listed(request, form) if form.faults else _pdn_file(form.scores, "checkers.pdn")
+    return _listed(request, form) if form.faults else _pdn_file(form.scores.values(), "checkers.pdn")
 
 
 def _listed(request: HttpRequest, form: PdnForm) -> HttpResponse:
-    games = [(score, write_pdn([score])) for score in form.scores]
+    games = [(number, score, write_pdn([score])) for number, score in form.scores.items()]
     return render(request, "boards/pdn_games.html", {"games": games, "faults": form.faults})
 
 
@@ -70,6 +72,6 @@ def _replay(score: Score) -> Json:
     return {"score": score, "replay": replay, "rows": rows, "text": write_pdn([score])}
 
 
-def _pdn_file(scores: list[Score], name: str) -> HttpResponse:
+def _pdn_file(scores: Iterable[Score], name: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
     return HttpResponse(write_pdn(scores), content_type="text/plain; charset=utf-8", headers=headers)
