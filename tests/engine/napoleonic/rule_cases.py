@@ -192,6 +192,10 @@ def _check(game, text):
         texts = [event.get("text", "") for event in events_for(game.entries[-1].events, viewer)]
         assert " ".join(rest) in " ".join(texts), texts
         return
+    if subject == "rolled":
+        events = events_for(game.entries[-1].events, viewer)
+        assert " ".join(rest) in [roll["purpose"] for event in events for roll in event.get("rolls", ())]
+        return
     if subject == "odds":
         found = [event["odds"] for event in game.entries[-1].events["referee"] if "odds" in event][-1]
     elif subject == "battle":
