@@ -64,6 +64,22 @@ def test_a_failure_holds_nothing_else_up_and_is_tried_again(wait):
     assert done == [2, 1]
 
 
+def test_work_that_gives_way_waits_even_for_what_fell_due_after_it(wait):
+    done = []
+    deadline = job("deadline")(done.append)
+
+    @job("mail", gives_way=True)
+    def mail(key):
+        done.append(key)
+        wait(MINUTE)
+
+    mail.schedule(1)
+    mail.schedule(2)
+    deadline.schedule(3, timezone.now() + MINUTE)
+    run_due()
+    assert done == [1, 3, 2]
+
+
 def test_a_dead_workers_work_is_taken_over(wait):
     def die(key):
         raise SystemExit

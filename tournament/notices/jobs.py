@@ -1,23 +1,33 @@
 """Mail is marked as sent only after it has gone: a crash may repeat one, and cannot lose one."""
 
+import logging
+from datetime import timedelta
+from email.header import Header
+
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from tournament.accounts.mail import is_refused_outright, is_wrong_address
 from tournament.notices.models import Delivery, Notice
 from tournament.notices.unsubscribing import unsubscribe_url
 from tournament.work.changes import change
 from tournament.work.due import job
 
+logger = logging.getLogger(__name__)
 
-@job("notices.mail")
+# A refusal may be the host's own mistake, such as a sender that is not allowed. They get time to mend it.
+_PATIENCE = timedelta(days=2)
+
+
+@job("notices.mail", gives_way=True)
 def mail_notice(notice_id: int) -> None:
     if notice := Notice.objects.filter(pk=notice_id, delivery=Delivery.AT_ONCE, mailed_at=None).first():
         _send([notice], notice.subject)
 
 
-@job("notices.digest")
+@job("notices.digest", gives_way=True)
 def mail_digest(user_id: int) -> None:
     waiting = Notice.objects.filter(user=user_id, delivery=Delivery.DIGEST, mailed_at=None, read_at=None)
     if notices := list(waiting.order_by("pk")):
@@ -25,6 +35,24 @@ def mail_digest(user_id: int) -> None:
 
 
 def _send(notices: list[Notice], subject: str) -> None:
+    rows = Notice.objects.filter(pk__in=[notice.pk for notice in notices])
+    try:
+        _message(notices, subject).send()
+    except OSError as fault:
+        is_stale = timezone.now() - notices[0].created_at > _PATIENCE
+        if not (is_wrong_address(fault) or (is_refused_outright(fault) and is_stale)):
+            raise
+        logger.warning(
+            "The mail server refuses mail for member %s. It stays on the site.", notices[0].user_id
+        )
+        with change():
+            rows.update(delivery=Delivery.SITE_ONLY)
+    else:
+        with change():
+            rows.update(mailed_at=timezone.now())
+
+
+def _message(notices: list[Notice], subject: str) -> EmailMessage:
     user = notices[0].user
     unsubscribe = settings.SITE_URL + unsubscribe_url(user)
     context = {"user": user, "notices": notices, "site": settings.SITE_URL, "unsubscribe": unsubscribe}
@@ -34,6 +62,11 @@ def _send(notices: list[Notice], subject: str) -> None:
         "Auto-Submitted": "auto-generated",
     }
     body = render_to_string("notices/mail.txt", context)
-    EmailMessage(f"[{settings.SITE_NAME}] {subject}", body, to=[user.email], headers=headers).send()
-    with change():
-        Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(mailed_at=timezone.now())
+    return EmailMessage(
+        _as_typed(f"[{settings.SITE_NAME}] {subject}"), body, to=[user.email], headers=headers
+    )
+
+
+def _as_typed(subject: str) -> str:
+    """Django leaves plain ASCII alone, and a mail program would decode a name like =?utf-8?q?...?= in it."""
+    return " ".join(Header(subject, "utf-8").encode().split()) if "=?" in subject else subject

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Self
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 from django.utils import timezone
 
 from tournament.work.changes import change
@@ -30,13 +30,14 @@ _wakers: list[Callable[[bool], None]] = []
 class Job:
     """A kind of work. Its name is stored, so it must not change.
 
-    Slow work, such as a computer player's, runs in a process of its own.
+    Slow work, such as a computer player's, runs in a process of its own. Work that waits on another machine,
+    such as mail, `gives_way`: it runs only when nothing else is due.
     """
 
     _handler: Handler
 
-    def __init__(self, name: str, slow: bool = False) -> None:
-        self.name, self.slow = name, slow
+    def __init__(self, name: str, slow: bool = False, gives_way: bool = False) -> None:
+        self.name, self.slow, self.gives_way = name, slow, gives_way
 
     def handled_by(self, handler: Handler) -> Self:
         """The handler must be safe to run twice, and check under its lock that the work is still wanted."""
@@ -66,9 +67,9 @@ class Job:
         DueWork.objects.filter(name=self.name, key=key).delete()
 
 
-def job(name: str, slow: bool = False) -> Callable[[Handler], Job]:
+def job(name: str, slow: bool = False, gives_way: bool = False) -> Callable[[Handler], Job]:
     """Declare a job and its handler at once."""
-    return Job(name, slow).handled_by
+    return Job(name, slow, gives_way).handled_by
 
 
 def wake_with(waker: Callable[[bool], None]) -> None:
@@ -79,7 +80,9 @@ def wake_with(waker: Callable[[bool], None]) -> None:
 def due_now(slow: bool | None = None) -> QuerySet[DueWork]:
     now = timezone.now()
     free = Q(taken_until=None) | Q(taken_until__lte=now)
-    due = DueWork.objects.filter(free, due_at__lte=now, name__in=_jobs).order_by("due_at", "pk")
+    last = When(name__in=[each.name for each in _jobs.values() if each.gives_way], then=True)
+    due = DueWork.objects.filter(free, due_at__lte=now, name__in=_jobs)
+    due = due.annotate(gives_way=Case(last, default=False)).order_by("gives_way", "due_at", "pk")
     return due if slow is None else due.filter(slow=slow)
 
 

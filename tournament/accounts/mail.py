@@ -1,0 +1,44 @@
+"""Whether there is a mail server, and what its refusals mean. Account mail and notices both ask."""
+
+import re
+import smtplib
+import socket
+import ssl
+
+from django.conf import settings
+
+# RFC 3463: no such mailbox or domain, a malformed address, a mailbox that has moved or is closed.
+_NO_SUCH_ADDRESS = re.compile(rb"5\.(1\.(1|2|3|6|10)|2\.1)\b")
+
+_MEANINGS: dict[type[OSError], str] = {
+    smtplib.SMTPAuthenticationError: "It refused the name or password in EMAIL_URL.",
+    smtplib.SMTPNotSupportedError: "On that port it offers no TLS, or no signing in without TLS.",
+    smtplib.SMTPSenderRefused: "It refused the sender. Check STRUGGLE_MAIL_FROM, and the name in EMAIL_URL.",
+    smtplib.SMTPRecipientsRefused: "It refused the recipient, or will not pass mail on for this sender.",
+    smtplib.SMTPDataError: "It refused the message. Check STRUGGLE_MAIL_FROM.",
+    ssl.SSLCertVerificationError: "Its certificate is not trusted, or is not for the host in EMAIL_URL.",
+    socket.gaierror: "There is no host of the name in EMAIL_URL.",
+    ConnectionRefusedError: "Nothing listens at the host and port in EMAIL_URL.",
+}
+
+
+def has_mail_server() -> bool:
+    return not re.search("console|dummy|filebased", settings.EMAIL_BACKEND)
+
+
+def is_wrong_address(fault: OSError) -> bool:
+    refusals = fault.recipients.values() if isinstance(fault, smtplib.SMTPRecipientsRefused) else ()
+    return any(_NO_SUCH_ADDRESS.match(words) for _, words in refusals)
+
+
+def is_refused_outright(fault: OSError) -> bool:
+    """The server has turned this one message down, and has not asked for another try."""
+    if isinstance(fault, smtplib.SMTPRecipientsRefused):
+        return all(code >= 500 for code, _ in fault.recipients.values())
+    return isinstance(fault, smtplib.SMTPDataError) and fault.smtp_code >= 500
+
+
+def in_plain_words(fault: OSError) -> str:
+    """Quotes nothing that the server said, which could hold an address."""
+    otherwise = "It did not answer as it should. Check the port in EMAIL_URL, and that nothing blocks it."
+    return next((words for kind, words in _MEANINGS.items() if isinstance(fault, kind)), otherwise)
