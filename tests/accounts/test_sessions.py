@@ -13,6 +13,13 @@ def test_a_session_is_read_until_it_expires(db):
     assert SessionStore(kept.session_key).get("word") is None
 
 
+def test_a_sign_in_clears_away_the_sessions_that_have_expired(alice, bob, client_for):
+    client_for(alice)
+    Session.objects.update(expire_date=timezone.now())
+    staying = client_for(bob).session.session_key
+    assert Session.objects.get().pk == staying
+
+
 def test_a_key_that_the_visitor_chose_is_not_adopted(db):
     session = SessionStore("chosen-by-the-visitor")
     session["word"] = "kept"

@@ -20,6 +20,11 @@ class SessionStore(db.SessionStore):
         self._session_key = None  # A key that the visitor chose is never adopted.
         return None
 
+    def create(self) -> None:
+        """Django removes expired sessions only for a host who runs `clearsessions`."""
+        self.clear_expired()
+        super().create()
+
 
 class AuthenticationBackend(auth_backends.AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> User | None:

@@ -46,6 +46,7 @@ def change() -> Iterator[None]:
 
 def locked(row: RowT) -> RowT:
     """Read the row again, and keep others from changing it until the transaction ends."""
-    # Not `type(row)`, since a request's user is a lazy stand-in.
-    row.refresh_from_db(from_queryset=row.__class__._base_manager.select_for_update())
+    rows = row.__class__._base_manager  # Not `type(row)`, since a request's user is a lazy stand-in.
+    # PostgreSQL's plain lock also holds up each new row that refers to this one, which can deadlock.
+    row.refresh_from_db(from_queryset=rows.select_for_update(no_key=True))
     return row
