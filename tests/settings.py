@@ -7,7 +7,12 @@ import tempfile
 
 _folder = tempfile.mkdtemp(prefix="struggle-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
-os.environ.update(STRUGGLE_DATA=_folder, STRUGGLE_SECRET_KEY="for tests only", REDIS_URL="", EMAIL_URL="")
+os.environ.update(
+    STRUGGLE_DATA=_folder,
+    STRUGGLE_SECRET_KEY="for tests only, and as long as a real one",
+    REDIS_URL="",
+    EMAIL_URL="",
+)
 os.environ.pop("STRUGGLE_URL", None)
 
 from tournament.site.settings import *  # noqa: E402, F403

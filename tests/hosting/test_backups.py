@@ -1,13 +1,20 @@
 import json
+import shutil
 import threading
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from tournament.accounts.audit import trail
 from tournament.accounts.models import User
+from tournament.events.services import setup
 from tournament.games.services.orders import play
+from tournament.hosting.backups import restoring
+from tournament.hosting.backups.archive import files_in
+from tournament.hosting.backups.unpacking import unpacked
 from tournament.hosting.snapshot import one_moment
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -16,6 +23,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def backup(checkers, alice, settings, tmp_path):
     play(alice, checkers, "11-15")
+    setup.delete_event(setup.create_event(alice, "Called off", scenario="checkers"), alice)
     (settings.MEDIA_ROOT / "save-files").mkdir(parents=True)
     (settings.MEDIA_ROOT / "save-files/one").write_bytes(b"\x00 a turn")
     call_command("backup", path := tmp_path / "club.zip")
@@ -53,6 +61,8 @@ def test_a_restore_must_be_asked_to_replace_a_club_and_then_brings_back_every_ro
     assert b"latecomer" in contents(replaced)["tables/accounts.user.jsonl"]
     assert play(bob, checkers, "22-18")["played"] == 1
     assert make_user("newcomer").pk > bob.pk
+    log = [each.text for each in trail(setup.create_event(bob, "Spring Cup", scenario="checkers"))]
+    assert ("Spring Cup was created." in log, "Called off was deleted." in log) == (True, False)
 
 
 def test_a_backup_that_cannot_be_used_changes_nothing(backup, make_user, settings):
@@ -67,6 +77,61 @@ def test_a_backup_that_cannot_be_used_changes_nothing(backup, make_user, setting
         call_command("restore", altered(backup, **{"tables/games.seat.jsonl": lambda _: b""}), replace=True)
     assert User.objects.count() == 3
     assert (settings.MEDIA_ROOT / "save-files/one").exists()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda content: b"", "It is empty"),
+        (lambda content: content[:200] + bytes(50) + content[250:], "cut short or damaged"),
+        (lambda content: content.decode("latin-1").encode("utf-16"), "PowerShell"),
+        (lambda content: b"SQLite format 3\0", "the database itself"),
+        (lambda content: b"PK\5\6" + bytes(18), "no manifest.json"),
+    ],
+)
+def test_a_file_that_is_no_backup_is_named_for_what_it_is(spoil, why, tmp_path):
+    with ZipFile(path := tmp_path / "club.zip", "w") as archive:
+        archive.writestr("manifest.json", "words " * 100)
+    path.write_bytes(spoil(path.read_bytes()))
+    with pytest.raises(CommandError, match=why):
+        call_command("restore", path)
+
+
+def test_a_backup_may_have_been_unzipped_looked_at_and_zipped_again(backup, tmp_path):
+    shutil.unpack_archive(backup, folder := tmp_path / "Downloads/club")
+    (folder / "uploads/.DS_Store").touch()
+    again = shutil.make_archive(tmp_path / "again", "zip", folder.parent)
+    for source in (folder, Path(again)):
+        with unpacked(source) as top:
+            found = {file.relative_to(top).as_posix(): file.read_bytes() for file in files_in(top)}
+        assert found == contents(backup)
+    (folder / "uploads/save-files/one").unlink()
+    with pytest.raises(CommandError, match="0 uploaded files of 1"):
+        call_command("restore", folder, replace=True)
+
+
+def test_a_move_to_an_empty_database_leaves_the_old_ones_uploads(backup, settings, monkeypatch):
+    monkeypatch.setattr(restoring, "holds_a_club", lambda: False)
+    for slow_step in ("_drop_tables", "_load_tables", "call_command"):
+        monkeypatch.setattr(restoring, slow_step, lambda *_, **__: None)
+    (settings.MEDIA_ROOT / "save-files/one").rename(settings.MEDIA_ROOT / "sent since")
+    call_command("restore", backup)
+    assert [file.name for file in files_in(settings.MEDIA_ROOT)] == ["one", "sent since"]
+
+
+def test_nightly_backups_fill_a_new_folder_and_only_the_oldest_are_deleted(alice, tmp_path):
+    call_command("backup", f"{tmp_path}/nightly/")
+    (first,) = (tmp_path / "nightly").iterdir()
+    first.unlink()
+    names = ["before-upgrade-2001-01-01-000000.zip", "struggle-2002-01-01-000000.zip", "struggle-mine.zip"]
+    for name in [*names, "struggle-2001-01-01-000000.zip"]:
+        first.with_name(name).touch()
+    call_command("backup", first.parent, keep=2)
+    left = {path.name for path in first.parent.iterdir()}
+    assert (len(left), left > set(names)) == (4, True)
+    for arguments in [(first.parent, "--keep=0"), (tmp_path / "club.zip", "--keep=2")]:
+        with pytest.raises(CommandError, match="--keep takes"):
+            call_command("backup", *arguments)
 
 
 def test_a_backup_is_private_holds_no_session_and_overwrites_nothing(backup, tmp_path):

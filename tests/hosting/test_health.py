@@ -18,7 +18,10 @@ def states():
     return {finding.part: finding.state for finding in examine() if finding.part != "disk"}
 
 
-def test_the_doctor_notices_silence_overdue_work_and_an_old_backup(make_user, checkers, time_machine):
+def test_the_doctor_notices_silence_overdue_work_and_an_old_backup(
+    make_user, checkers, time_machine, settings
+):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
     make_user("host", is_superuser=True)
     note_heartbeat()
     note_worker(slow=False)
@@ -45,6 +48,13 @@ def test_a_dead_broker_and_mail_server_are_named_without_their_passwords(setting
     findings = examine(["broker", "mail"])
     assert [finding.state for finding in findings] == ["failed", "failed"]
     assert "hunter2" not in str(findings)
+
+
+def test_the_doctor_warns_of_a_pasted_command_for_a_secret_and_of_debugging(settings):
+    settings.SECRET_KEY = "openssl rand -hex 32"
+    assert "could be guessed" in examine(["settings"])[0].text
+    settings.DEBUG = True
+    assert "STRUGGLE_DEBUG" in examine(["settings"])[0].text
 
 
 def test_a_dead_database_does_not_hide_the_rest():

@@ -18,6 +18,17 @@ class HostCommand(BaseCommand):
 
     requires_system_checks: list[str] = []
 
+    # Django's own options still work, but are no help to a host.
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         # The command line has taken it already, since it decides the settings. It is here for the help.

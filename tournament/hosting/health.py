@@ -11,25 +11,29 @@ from django.conf import settings
 from django.core import mail
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Count
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
 
+from tournament.accounts.mail import has_mail_server, in_plain_words
 from tournament.accounts.models import User
 from tournament.hosting.backups.saving import last_backup
 from tournament.hosting.commands import first_line
+from tournament.hosting.database import is_migrated
 from tournament.hosting.first_start import needs_an_administrator
 from tournament.notices.models import Delivery, Notice
+from tournament.work.changes import Refused
 from tournament.work.models import DueWork, Heartbeat, WorkerSighting
 from tournament.work.outages import SHORTEST_OUTAGE
 
 State = Literal["ok", "warning", "failed"]
 
 _LEAST_ROOM = 500 * 2**20
+_SHORTEST_SECRET = 32
 _OLDEST_BACKUP = timedelta(days=7)
 _OVERDUE = timedelta(minutes=5)
+_NO_MAIL_SERVER = "EMAIL_URL names no mail server, so nobody is sent notices or password resets."
 # A slow worker says nothing while it thinks.
 _WORKERS = {False: ("worker", timedelta(minutes=2)), True: ("slow worker", timedelta(minutes=10))}
 
@@ -47,13 +51,20 @@ class Finding:
 
 
 def examine(parts: Iterable[str] = ()) -> list[Finding]:
-    """Every part, unless some are named. No finding holds an address or a password."""
+    """Every part, unless some are named. No finding holds a member's address or a password."""
     return [_finding(part) for part in parts or PARTS]
 
 
-def is_migrated() -> bool:
-    executor = MigrationExecutor(connection)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+def send_test_mail(user: User) -> None:
+    """A server can take the connection and the password, and still refuse the sender."""
+    if not has_mail_server():
+        raise Refused(_NO_MAIL_SERVER)
+    if not user.email:
+        raise Refused("Your account has no address. Give it one under My account.")
+    try:
+        mail.send_mail(f"[{settings.SITE_NAME}] A test", "The site's mail reaches you.", None, [user.email])
+    except OSError as fault:
+        raise Refused(f"The mail server did not take it. {in_plain_words(fault)}") from None
 
 
 def _finding(part: str) -> Finding:
@@ -63,12 +74,22 @@ def _finding(part: str) -> Finding:
         return Finding(part, "failed", "Unknown until the database is in order.")
 
 
+def _settings() -> tuple[State, str]:
+    if settings.DEBUG:
+        return "warning", "STRUGGLE_DEBUG is on, so an error page can show hidden units to anyone."
+    if len(settings.SECRET_KEY) < _SHORTEST_SECRET:
+        return "warning", "STRUGGLE_SECRET_KEY could be guessed. Use what `openssl rand -hex 32` prints."
+    return "ok", f"Links in mail lead to {settings.SITE_URL}/"
+
+
 def _database() -> tuple[State, str]:
     try:
         connection.ensure_connection()
         is_ready = is_migrated()
     except DatabaseError as fault:
         return "failed", f"{connection.display_name} cannot be used: {first_line(fault)}"
+    except Refused as refusal:
+        return "failed", str(refusal)
     if not is_ready:
         return "failed", f"{connection.display_name} answers, but needs `struggle prepare`."
     return "ok", f"{connection.display_name} answers, and is migrated."
@@ -112,13 +133,13 @@ def _workers() -> tuple[State, str]:
 
 
 def _mail() -> tuple[State, str]:
-    if "smtp" not in settings.EMAIL_BACKEND:
-        return "warning", "EMAIL_URL names no mail server, so nobody is sent notices or password resets."
+    if not has_mail_server():
+        return "warning", _NO_MAIL_SERVER
     try:
         with mail.get_connection():
             pass
     except OSError as fault:
-        return "failed", f"The mail server cannot be used ({type(fault).__name__}). Notices will follow."
+        return "failed", f"The mail server cannot be used. {in_plain_words(fault)} Notices will follow."
     late = timezone.now() - _OVERDUE
     if unsent := Notice.objects.filter(
         delivery=Delivery.AT_ONCE, mailed_at=None, created_at__lt=late
@@ -154,6 +175,7 @@ def _accounts() -> tuple[State, str]:
 
 
 PARTS: dict[str, Callable[[], tuple[State, str]]] = {
+    "settings": _settings,
     "database": _database,
     "disk": _disk,
     "broker": _broker,

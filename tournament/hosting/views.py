@@ -15,7 +15,7 @@ from tournament.events.models import Event
 from tournament.hosting.backups.saving import release
 from tournament.hosting.first_start import become_first_administrator, opens_first_start
 from tournament.hosting.forms import DeletionForm
-from tournament.hosting.health import examine
+from tournament.hosting.health import examine, send_test_mail
 from tournament.hosting.members.download import write_own_data
 from tournament.hosting.members.leaving import delete_account, duties_of
 
@@ -23,8 +23,13 @@ from tournament.hosting.members.leaving import delete_account, duties_of
 @login_required
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    if not signed_in(request).is_superuser:
+    user = signed_in(request)
+    if not user.is_superuser:
         raise PermissionDenied("This page is for the site's administrators.")
+    if request.method == "POST":
+        send_test_mail(user)
+        messages.success(request, f"The mail server took a test mail for {user.email}. See that it arrives.")
+        return redirect("hosting:status")
     context = {"findings": examine(), "release": release(), "has_events": Event.objects.exists()}
     return render(request, "hosting/status.html", context)
 

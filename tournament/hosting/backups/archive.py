@@ -4,6 +4,7 @@ Rows are kept as the migrations named in the manifest left them, in terms that b
 """
 
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -28,10 +29,13 @@ class Manifest(msgspec.Struct):
     rows: dict[str, int]
     """How many each table has."""
     uploads: int
+    last_numbers: dict[str, int] = {}
+    """How far each table has counted. The earliest backups do not say."""
 
     def in_words(self) -> str:
         accounts, games = (self.rows.get(table, 0) for table in ("accounts.user", "games.game"))
-        return f"{accounts:,} accounts, {games:,} games and {self.uploads:,} uploaded files"
+        counts = {"account": accounts, "game": games, "uploaded file": self.uploads}
+        return "{}, {} and {}".format(*(f"{n:,} {kind}{'s' * (n != 1)}" for kind, n in counts.items()))
 
 
 def tables_after(migrations: list[Migration]) -> dict[str, type[Model]]:
@@ -43,6 +47,10 @@ def tables_after(migrations: list[Migration]) -> dict[str, type[Model]]:
 
 def columns_of(model: type[Model]) -> "list[Field[Any, Any]]":
     return [field for field in model._meta.fields if field.concrete]
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
 def table_file(label: str) -> str:

@@ -5,14 +5,9 @@ That is one transaction, so a restore that fails has changed nothing.
 """
 
 import shutil
-import tempfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
 
 import msgspec
 from django.conf import settings
@@ -27,11 +22,14 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 from tournament.hosting.backups import archive
+from tournament.hosting.backups.numbering import count_on_from
 from tournament.hosting.backups.saving import dated_path, holds_a_club, save_backup
+from tournament.hosting.backups.unpacking import not_whole, unpacked
 from tournament.hosting.commands import first_line
+from tournament.hosting.database import refuse_unfit_database
 from tournament.work.changes import Refused, change
 
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, msgspec.DecodeError, ValidationError, IntegrityError)
+_DAMAGE = (FileNotFoundError, KeyError, ValueError, ValidationError, IntegrityError)
 _ROWS_AT_ONCE = 100
 
 
@@ -41,57 +39,55 @@ class Restored(msgspec.Struct):
     """A backup of the club that was here before."""
 
 
-def restore_backup(source: IO[bytes], replace: bool = False) -> Restored:
-    try:
-        with ZipFile(source) as backup:
-            manifest = _manifest_of(backup)
-            replaced = _keep_what_is_here(replace)
-            with _uploads_from(backup, manifest), connection.constraint_checks_disabled(), change():
+def restore_backup(source: IO[bytes] | Path, replace: bool = False) -> Restored:
+    with unpacked(source) as backup:
+        manifest = _manifest_of(backup)
+        refuse_unfit_database()
+        replaced = _keep_what_is_here(replace)
+        try:
+            with connection.constraint_checks_disabled(), change():
                 _drop_tables()
                 _load_tables(backup, manifest)
                 call_command("migrate", verbosity=0, skip_checks=True)
-    except _DAMAGE as fault:
-        raise Refused(f"That is not a whole backup ({first_line(fault)}). Nothing was changed.") from None
-    finally:
-        ContentType.objects.clear_cache()
+        except _DAMAGE as fault:
+            raise not_whole(f"Its tables do not fit together ({type(fault).__name__}).") from None
+        finally:
+            ContentType.objects.clear_cache()
+        _move_uploads_in(backup, is_backed_up=replaced is not None)
     return Restored(manifest, replaced)
 
 
-def _manifest_of(backup: ZipFile) -> archive.Manifest:
-    manifest = msgspec.json.decode(backup.read(archive.MANIFEST), type=archive.Manifest)
+def _manifest_of(backup: Path) -> archive.Manifest:
+    try:
+        manifest = msgspec.json.decode((backup / archive.MANIFEST).read_bytes(), type=archive.Manifest)
+    except ValueError as fault:
+        raise not_whole(f"Its {archive.MANIFEST} is not as `struggle backup` wrote it ({fault}).") from None
     known = MigrationLoader(None).graph.nodes
     if manifest.format > archive.BACKUP_FORMAT or any(each not in known for each in manifest.migrations):
         raise Refused(f"That backup is from a later release, {manifest.release}. Upgrade to restore it.")
+    if (uploads := len(archive.files_in(backup / archive.UPLOADS))) < manifest.uploads:
+        raise not_whole(f"It has {uploads} uploaded files of {manifest.uploads}.")
     return manifest
 
 
 def _keep_what_is_here(replace: bool) -> Path | None:
-    has_club = holds_a_club()
-    if not replace and (has_club or any(path.is_file() for path in Path(settings.MEDIA_ROOT).rglob("*"))):
-        raise Refused("There is a club here already. Add --replace to overwrite it, or restore elsewhere.")
-    if not has_club:
+    if not holds_a_club():
         return None
+    if not replace:
+        raise Refused("There is a club here already. Add --replace to overwrite it, or restore elsewhere.")
     save_backup(kept := dated_path(name="replaced"))
     return kept
 
 
-@contextmanager
-def _uploads_from(backup: ZipFile, manifest: archive.Manifest) -> Iterator[None]:
-    """Unpacks them to one side, and puts them in place only if the block succeeds."""
-    uploads = Path(settings.MEDIA_ROOT)
-    files = [each for each in backup.infolist() if each.filename.startswith(archive.UPLOADS)]
-    if sum(not each.is_dir() for each in files) != manifest.uploads:
-        raise BadZipFile("uploaded files are missing")
-    with tempfile.TemporaryDirectory(dir=uploads.parent, prefix="restoring-") as aside:
-        unpacked = Path(aside) / archive.UPLOADS
-        unpacked.mkdir()
-        backup.extractall(aside, files)
-        yield
-        uploads.mkdir(exist_ok=True)
-        for former in list(uploads.iterdir()):
-            shutil.move(former, Path(aside) / f"former-{former.name}")
-        for each in list(unpacked.iterdir()):
-            shutil.move(each, uploads)
+def _move_uploads_in(backup: Path, is_backed_up: bool) -> None:
+    """Beside an empty database, as in a move to PostgreSQL, the files that are here belong to the old one."""
+    uploads, incoming = Path(settings.MEDIA_ROOT), backup / archive.UPLOADS
+    for former in archive.files_in(uploads) if is_backed_up else []:
+        former.unlink()
+    for file in archive.files_in(incoming):
+        place = uploads / file.relative_to(incoming)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(file, place)
 
 
 def _drop_tables() -> None:
@@ -106,7 +102,7 @@ def _drop_tables() -> None:
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
 
 
-def _load_tables(backup: ZipFile, manifest: archive.Manifest) -> None:
+def _load_tables(backup: Path, manifest: archive.Manifest) -> None:
     executor = MigrationExecutor(connection)
     applied = set(manifest.migrations)
     latest = [each for each in applied if not executor.loader.graph.node_map[each].children & applied]
@@ -125,13 +121,18 @@ def _load_tables(backup: ZipFile, manifest: archive.Manifest) -> None:
             raise Refused(
                 f"This database cannot hold a row of {label} ({why}). Nothing was changed."
             ) from None
+        except _DAMAGE:
+            raise not_whole(
+                f"Its file {archive.table_file(label)} is missing, or has been changed."
+            ) from None
         if count != manifest.rows[label]:
-            raise BadZipFile(f"{label} has {count} rows of {manifest.rows[label]}")
+            raise not_whole(f"Its table {label} has {count} rows of {manifest.rows[label]}.")
     _run(connection.ops.sequence_reset_sql(no_style(), list(tables.values())))
+    count_on_from(manifest.last_numbers, tables)
     connection.check_constraints()
 
 
-def _load_table(backup: ZipFile, label: str, model: type[Model]) -> int:
+def _load_table(backup: Path, label: str, model: type[Model]) -> int:
     """In plain SQL, since saving a model would stamp it with the time now."""
     columns, quoted = archive.columns_of(model), connection.ops.quote_name
     names = ", ".join(quoted(each.column or "") for each in columns)
@@ -144,7 +145,7 @@ def _load_table(backup: ZipFile, label: str, model: type[Model]) -> int:
         return [each.get_db_prep_save(each.to_python(row[each.attname]), connection) for each in columns]
 
     count = 0
-    with backup.open(archive.table_file(label)) as lines, connection.cursor() as cursor:
+    with (backup / archive.table_file(label)).open("rb") as lines, connection.cursor() as cursor:
         while rows := [values(line) for line in islice(lines, _ROWS_AT_ONCE)]:
             cursor.executemany(insert, rows)
             count += len(rows)

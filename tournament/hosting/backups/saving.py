@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from tournament.accounts.models import AuditEntry, User
 from tournament.hosting.backups import archive
+from tournament.hosting.backups.numbering import last_numbers
 from tournament.hosting.snapshot import one_moment
 from tournament.work.changes import Refused, change
 
@@ -32,12 +33,17 @@ def holds_a_club() -> bool:
 def write_backup(target: IO[bytes]) -> archive.Manifest:
     with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as backup:
         with one_moment():
-            made_at, migrations = timezone.now(), _applied_migrations()
+            made_at, migrations = timezone.now(), applied_migrations(MigrationLoader(connection))
+            if not migrations:
+                raise Refused(f"There is no club to back up. Is {settings.DATA_DIR} its data folder?")
             tables = archive.tables_after(migrations)
             rows = {label: _write_table(backup, label, model) for label, model in tables.items()}
+            numbers = last_numbers(tables)
         # A file is stored before its row, and never changed, so every row above finds its file here.
         uploads = _write_uploads(backup)
-        manifest = archive.Manifest(archive.BACKUP_FORMAT, release(), made_at, migrations, rows, uploads)
+        manifest = archive.Manifest(
+            archive.BACKUP_FORMAT, release(), made_at, migrations, rows, uploads, numbers
+        )
         backup.writestr(archive.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     return manifest
 
@@ -46,6 +52,8 @@ def save_backup(path: Path) -> archive.Manifest:
     """The file appears whole or not at all, and only its owner can read it."""
     if path.exists():
         raise Refused(f"{path} exists already. Name another file.")
+    if not path.parent.is_dir():
+        raise Refused(f"Cannot use {path}, since there is no folder {path.parent}.")
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     partial.touch(mode=0o600)
     try:
@@ -60,10 +68,17 @@ def save_backup(path: Path) -> archive.Manifest:
 
 
 def dated_path(folder: Path | None = None, name: str = "struggle") -> Path:
-    if folder is None:
-        folder = Path(settings.DATA_DIR) / "backups"
-        folder.mkdir(parents=True, exist_ok=True)
+    folder = folder or Path(settings.DATA_DIR) / "backups"
+    folder.mkdir(exist_ok=True)  # Not its parents, which may be a disk that is not plugged in.
     return folder / f"{name}-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
+
+
+def thin_out(folder: Path, keep: int) -> list[Path]:
+    """Deletes only what `dated_path` has named, and never the copy from before an upgrade or a restore."""
+    old = sorted(folder.glob("struggle-????-??-??-??????.zip"))[:-keep]
+    for path in old:
+        path.unlink()
+    return old
 
 
 @change()
@@ -75,13 +90,13 @@ def last_backup() -> AuditEntry | None:
     return AuditEntry.objects.filter(subject="site", action=_BACKED_UP).first()
 
 
-def _applied_migrations() -> list[archive.Migration]:
-    loader = MigrationLoader(connection)
+def applied_migrations(loader: MigrationLoader) -> list[archive.Migration]:
     applied = sorted(loader.applied_migrations)
-    if not applied:
-        raise Refused(f"There is no club to back up. Is {settings.DATA_DIR} its data folder?")
     if unknown := [each for each in applied if each not in loader.graph.nodes]:
-        raise Refused(f"A later release has used this database ({'.'.join(unknown[0])}). Back up with that.")
+        raise Refused(
+            f"A later release has used this database ({'.'.join(unknown[0])}). "
+            "Go on with that release, or restore an earlier backup into a new folder or database."
+        )
     return applied
 
 
@@ -97,7 +112,7 @@ def _write_table(backup: ZipFile, label: str, model: type[Model]) -> int:
 
 def _write_uploads(backup: ZipFile) -> int:
     folder = Path(settings.MEDIA_ROOT)
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = archive.files_in(folder)
     for path in files:
         backup.write(path, archive.UPLOADS + path.relative_to(folder).as_posix())
     return len(files)

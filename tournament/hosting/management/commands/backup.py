@@ -1,12 +1,15 @@
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
-from tournament.hosting.backups.saving import dated_path, note_backup, save_backup, write_backup
+from tournament.accounts.models import User
+from tournament.hosting.backups.saving import dated_path, note_backup, save_backup, thin_out, write_backup
 from tournament.hosting.commands import HostCommand
-from tournament.hosting.health import is_migrated
+from tournament.hosting.database import is_migrated
+from tournament.work.changes import Refused
 
 
 class Command(HostCommand):
@@ -16,15 +19,33 @@ class Command(HostCommand):
         parser.add_argument(
             "target",
             nargs="?",
-            type=Path,
+            type=str,
             help="a new file, a folder, or - for standard output; the data folder's backups/ unless given",
         )
+        parser.add_argument(
+            "--keep", type=int, metavar="N", help="then delete all but the folder's newest N dated backups"
+        )
 
-    def handle(self, *args: Any, target: Path | None, **options: Any) -> None:
-        if target == Path("-"):
-            self.stderr.write(f"Backed up {write_backup(sys.stdout.buffer).in_words()}.", style_func=str)
+    def handle(self, *args: Any, target: str | None, keep: int | None, **options: Any) -> None:
+        path = Path(target).expanduser() if target else None
+        is_folder = path is None or path.is_dir() or str(target).endswith(("/", os.sep))
+        if keep is not None and (keep < 1 or not is_folder):
+            raise Refused("--keep takes a number from 1 up, and a folder to keep them in.")
+        if target == "-":
+            self._to_standard_output()
         else:
-            path = dated_path(target) if target is None or target.is_dir() else target
-            self.stdout.write(f"Backed up {save_backup(path).in_words()} to {path}")
+            self._to_file(dated_path(path) if is_folder or path is None else path, keep)
         if is_migrated():
             note_backup()
+            if User.objects.filter(is_demo=True).exists():
+                self.stderr.write("That was the demo. Name a real club's folder with --data.", style_func=str)
+
+    def _to_standard_output(self) -> None:
+        if sys.stdout.isatty():
+            raise Refused("A terminal would spoil the backup. Add > club.zip, and give Docker's exec -T.")
+        self.stderr.write(f"Backed up {write_backup(sys.stdout.buffer).in_words()}.", style_func=str)
+
+    def _to_file(self, path: Path, keep: int | None) -> None:
+        self.stdout.write(f"Backed up {save_backup(path).in_words()} to {path}")
+        for old in thin_out(path.parent, keep) if keep else []:
+            self.stdout.write(f"Deleted {old}")

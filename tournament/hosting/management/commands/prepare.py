@@ -1,9 +1,8 @@
 from typing import Any
 
-from django.core.management import call_command
-
 from tournament.accounts.models import User
 from tournament.hosting.commands import HostCommand
+from tournament.hosting.database import bring_up_to_date
 from tournament.work.changes import Refused
 
 
@@ -11,7 +10,7 @@ class Command(HostCommand):
     help = "Migrate a real club's database. Run it before the web servers and workers start."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        call_command("migrate", verbosity=0, skip_checks=True)
+        bring_up_to_date(self.stdout.write)
         if User.objects.filter(is_demo=True).exists():
             raise Refused("This database holds the demo, which only `struggle serve --demo` will serve.")
         self.stdout.write("The database is ready.")

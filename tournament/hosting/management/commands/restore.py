@@ -10,6 +10,7 @@ from django.core.management import CommandParser
 
 from tournament.hosting.backups.restoring import restore_backup
 from tournament.hosting.commands import HostCommand
+from tournament.work.changes import Refused
 
 
 class Command(HostCommand):
@@ -17,7 +18,7 @@ class Command(HostCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "backup", type=Path, help="a file from `struggle backup`, or - for standard input"
+            "backup", type=Path, help="a file from `struggle backup`, even unzipped, or - for standard input"
         )
         parser.add_argument(
             "--replace", action="store_true", help="overwrite the club that is here, after backing it up"
@@ -33,11 +34,12 @@ class Command(HostCommand):
 
 
 @contextmanager
-def _opened(backup: Path) -> Iterator[IO[bytes]]:
+def _opened(backup: Path) -> Iterator[IO[bytes] | Path]:
     if backup != Path("-"):
-        with backup.open("rb") as file:
-            yield file
+        yield backup.expanduser()
         return
+    if sys.stdin.isatty():
+        raise Refused("Send the backup in with < club.zip, and give Docker's run -T.")
     with tempfile.TemporaryFile() as copy:  # A zip file is read from its end.
         shutil.copyfileobj(sys.stdin.buffer, copy)
         yield copy

@@ -1,0 +1,46 @@
+"""How far each table has counted. Left to itself, a restored table counts on from its highest row.
+
+The number of a deleted event would then be used again, and the new event would inherit its log and links.
+"""
+
+from collections.abc import Mapping
+
+from django.db import connection
+from django.db.models import AutoField, Model
+
+_SEQUENCE = "pg_get_serial_sequence(%s, %s)::regclass"
+
+
+def last_numbers(tables: Mapping[str, type[Model]]) -> dict[str, int]:
+    numbers = {label: _last_number(model) for label, model in tables.items() if _is_numbered(model)}
+    return {label: number for label, number in numbers.items() if number}
+
+
+def count_on_from(numbers: Mapping[str, int], tables: Mapping[str, type[Model]]) -> None:
+    with connection.cursor() as cursor:
+        for label, number in numbers.items():
+            model = tables[label]
+            if connection.vendor == "sqlite":
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [model._meta.db_table, number])
+            else:
+                cursor.execute(f"SELECT setval({_SEQUENCE}, %s)", [*_table_and_key(model), number])
+
+
+def _is_numbered(model: type[Model]) -> bool:
+    return isinstance(model._meta.pk, AutoField)
+
+
+def _last_number(model: type[Model]) -> int:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+        else:
+            cursor.execute(f"SELECT pg_sequence_last_value({_SEQUENCE})", _table_and_key(model))
+        counted = cursor.fetchone()[0] or 0
+    # A row that was given its number by hand may lie beyond the count.
+    return max(counted, model._base_manager.order_by("pk").values_list("pk", flat=True).last() or 0)
+
+
+def _table_and_key(model: type[Model]) -> list[str]:
+    return [connection.ops.quote_name(model._meta.db_table), model._meta.pk.column or ""]

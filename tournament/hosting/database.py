@@ -1,0 +1,47 @@
+"""Whether this release can use the database, and bringing it up to date without risking the club."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from tournament.hosting.backups.saving import applied_migrations, dated_path, holds_a_club, save_backup
+from tournament.work.changes import Refused
+
+
+def is_migrated() -> bool:
+    """Refuses a database that a later release has used."""
+    executor = MigrationExecutor(connection)
+    applied_migrations(executor.loader)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def bring_up_to_date(say: Callable[[str], None]) -> None:
+    if is_migrated():
+        return
+    if holds_a_club():
+        save_backup(kept := dated_path(name="before-upgrade"))
+        say(f"Upgrading the database. It is backed up as it was in {kept}")
+    else:
+        refuse_unfit_database()
+        place = settings.DATA_DIR if connection.vendor == "sqlite" else connection.display_name
+        say(f"Starting a new, empty site in {place} ...")
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def refuse_unfit_database() -> None:
+    """Either fault is one forgotten option of `createdb`. The first would show only at someone's accent."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT getdatabaseencoding(), has_schema_privilege(current_schema(), 'CREATE')")
+        encoding, may_create = cursor.fetchone()
+    if encoding != "UTF8":
+        fault = f"That database keeps its text as {encoding}, and cannot hold every name."
+    elif not may_create:
+        fault = "That database's user may not make tables in it."
+    else:
+        return
+    raise Refused(f"{fault} Make one with `createdb --owner USER --encoding UTF8 --template template0 NAME`.")
