@@ -6,7 +6,7 @@ x-environment: &environment
   STRUGGLE_SECRET_KEY: ${STRUGGLE_SECRET_KEY:?Give a secret in .env}
   STRUGGLE_HOSTS: ${STRUGGLE_HOSTS:-}
   STRUGGLE_API_RATE: ${STRUGGLE_API_RATE:-3000}
-  STRUGGLE_MAIL_FROM: ${STRUGGLE_MAIL_FROM:-struggle@localhost}
+  STRUGGLE_MAIL_FROM: ${STRUGGLE_MAIL_FROM:-}
   DATABASE_URL: postgres://struggle@postgres/struggle
   PGPASSWORD: ${POSTGRES_PASSWORD:?Give a secret in .env}
   REDIS_URL: redis://redis/0
@@ -114,6 +114,8 @@ services:
     <<: *lasting
     profiles: [https]
     image: caddy:2
+    # With a slash at the end of the address, Caddy would pass on the front page and nothing else.
+    command: sh -c 'STRUGGLE_URL=$${STRUGGLE_URL%/} exec caddy run --config /etc/caddy/Caddyfile'
     environment:
       STRUGGLE_URL: ${STRUGGLE_URL:?Give the public address in .env}
     ports:

@@ -1,9 +1,11 @@
 import json
+import runpy
 import shutil
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from importlib.metadata import version
 
 import pytest
 
@@ -98,6 +100,27 @@ def test_a_port_in_use_is_named(tmp_path):
 def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     assert "Name another folder" in struggle("serve", "--data", tmp_path / "file" / "data").stderr
+
+
+def test_a_mistyped_folder_is_not_made_and_a_mistyped_setting_gets_one_line(tmp_path):
+    assert "There is no site in" in struggle("backup", "--data", tmp_path / "clubb").stderr
+    assert not (tmp_path / "clubb").exists()
+    (tmp_path / "settings.env").write_text("STRUGGLE_URL=club.example.org\n")
+    refused = struggle("serve", "--data", tmp_path)
+    assert (refused.returncode, refused.stderr.splitlines()) == (
+        1,
+        ["STRUGGLE_URL must be a whole address, such as https://wargames.example.org"],
+    )
+
+
+def test_celery_looks_for_no_other_broker_when_redis_is_not_named(settings):
+    settings.REDIS_URL = ""
+    with pytest.raises(SystemExit, match="needs REDIS_URL"):
+        runpy.run_module("tournament.site.celery")
+
+
+def test_the_version_is_the_sites_and_not_djangos():
+    assert struggle("--version").stdout.strip() == version("struggle-of-nations")
 
 
 def test_help_imports_neither_django_nor_the_engine():

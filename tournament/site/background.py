@@ -37,7 +37,7 @@ class SlowWorker:
 
 
 def start_heartbeat() -> None:
-    """For a web server whose background work is left to Celery."""
+    """In a thread of its own, so that a long wait for the mail server is not taken for an outage."""
     from tournament.work.outages import note_heartbeat
     from tournament.work.sweeping import Sweeper
 

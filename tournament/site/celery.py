@@ -7,8 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from celery import Celery
 from django.conf import settings
 
+from tournament.site.configuration.settings_file import settings_file
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.site.settings")
 logger = logging.getLogger(__name__)
+
+if not settings.REDIS_URL:  # Celery would wait for ever for a RabbitMQ on this machine.
+    raise SystemExit(f"Celery needs REDIS_URL. Set it in the environment, or in {settings_file()}")
 
 _QUEUES = {False: "celery", True: "slow"}
 

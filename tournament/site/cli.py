@@ -8,7 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tournament.site.configuration.data_folder import data_folder, prepare_data_folder
+from tournament.site.configuration.data_folder import data_folder, holds_a_site, prepare_data_folder
+from tournament.site.configuration.settings_file import SettingError, load_settings_file
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -28,16 +29,27 @@ _SUMMARIES = {
 }
 _NEED_NO_SITE = {"adjudicate", "verify", "balance", "convert"}
 _NEED_A_SCRATCH_SITE = {"rehearse"}
+_NEED_THE_CLUB = {"doctor", "backup", "audit", "welcome", "changepassword", "createsuperuser"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.site.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may have no way to show "Léger".
-    arguments = _without_data_option(sys.argv[1:])
+    try:
+        _run(_without_data_option(sys.argv[1:]))
+    except SettingError as fault:
+        sys.exit(str(fault))
+
+
+def _run(arguments: list[str]) -> None:
     name = arguments[0] if arguments else "--help"
     if name in ("-h", "--help"):
         print(_usage())
+    elif name in ("--version", "version"):
+        from importlib.metadata import version
+
+        print(version("struggle-of-nations"))
     elif name in _NEED_NO_SITE and (module := _module_of(name)):
         command = importlib.import_module(module).Command()
         command.requires_system_checks = []
@@ -47,7 +59,7 @@ def main() -> None:
     elif name in _NEED_A_SCRATCH_SITE:
         _run_in_scratch_site(arguments)
     else:
-        _prepare_or_exit()
+        _prepare_or_exit(must_exist=name in _NEED_THE_CLUB)
         _run_in_django(arguments)
 
 
@@ -78,8 +90,14 @@ def _usage() -> str:
     )
 
 
-def _prepare_or_exit() -> None:
+def _prepare_or_exit(must_exist: bool) -> None:
+    load_settings_file()
     try:
+        if must_exist and not holds_a_site():
+            sys.exit(
+                f"There is no site in {data_folder()}. "
+                "Name its folder with --data, or start a new one with `struggle serve`."
+            )
         prepare_data_folder()
     except OSError as fault:
         sys.exit(f"Cannot keep data in {data_folder()}: {fault.strerror}. Name another folder with --data.")

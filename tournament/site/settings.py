@@ -1,16 +1,15 @@
-"""Every setting that a host may change comes from the environment: docs/hosting.md lists them."""
+"""Django's settings. What a host may change comes from `configuration`, and docs/hosting.md lists it."""
 
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 
+from tournament.site.configuration import values
 from tournament.site.configuration.data_folder import data_folder, secret_key
+from tournament.site.configuration.settings_file import load_settings_file
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
+load_settings_file()
 
 
 def _shipped(folder: str) -> Path:
@@ -22,15 +21,15 @@ def _shipped(folder: str) -> Path:
 DATA_DIR = data_folder()
 DOCS_DIR = _shipped("docs")
 SECRET_KEY = secret_key()
-DEBUG = env.bool("STRUGGLE_DEBUG", default=False)
+DEBUG = values.switch("STRUGGLE_DEBUG")
 DEMO_SIGN_IN = False  # Only `serve --demo` on loopback turns this on.
 
 SITE_NAME = "Struggle of Nations"
-SITE_URL = env.str("STRUGGLE_URL", default="http://127.0.0.1:8000").rstrip("/")
-ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS += env.list("STRUGGLE_HOSTS", default=[])
+SITE_URL = values.site_url()
+BEHIND_PROXY = SITE_URL.startswith("https:")
+ALLOWED_HOSTS = values.host_names()
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-if SITE_URL.startswith("https:"):
+if BEHIND_PROXY:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
@@ -72,6 +71,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "tournament.site.web.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -116,21 +116,7 @@ MEDIA_ROOT = DATA_DIR / "uploads"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 7_000_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
-_database: dict[str, Any] = (
-    env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", default="")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "struggle.sqlite3"}
-)
-if _database["ENGINE"].endswith("sqlite3"):
-    # A deferred transaction that turns into a write fails at once when another is writing.
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
-else:
-    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
-DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DATABASES = {"default": values.database() | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     # Sign-ins are counted here, so that their limits hold across web servers and outlast Redis.
@@ -150,17 +136,14 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 10_000},
     },
 }
-API_REQUESTS_PER_MINUTE = env.int("STRUGGLE_API_RATE", default=3000)
+API_REQUESTS_PER_MINUTE = values.count("STRUGGLE_API_RATE", default=3000)
 
-REDIS_URL = env.str("REDIS_URL", default="")
+REDIS_URL = values.redis_url()
 SWEEP_SECONDS = 5  # How often due work is looked for, should nothing have woken its worker.
 
-_mail = env.email_url_config(env.str("EMAIL_URL", default="") or "consolemail://")
-vars().update(_mail)
-if _mail["EMAIL_BACKEND"].endswith("console.EmailBackend"):
-    EMAIL_BACKEND = "tournament.notices.console.ReadableConsoleBackend"
+vars().update(values.mail_server())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("STRUGGLE_MAIL_FROM", default=f"{SITE_NAME} <struggle@localhost>")
+DEFAULT_FROM_EMAIL = values.sender(SITE_NAME)
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["tournament.accounts.sessions.AuthenticationBackend"]
@@ -201,7 +184,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,  # The schema describes the routes, and OPTIONS does not.
     "DEFAULT_THROTTLE_CLASSES": ["tournament.site.web.rate_limits.RequestsPerMinute"],
-    "NUM_PROXIES": int(SITE_URL.startswith("https:")),
+    "NUM_PROXIES": int(BEHIND_PROXY),
     "EXCEPTION_HANDLER": "tournament.site.web.api.explain_fault",
     "PAGE_SIZE": 50,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

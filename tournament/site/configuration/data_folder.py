@@ -1,4 +1,4 @@
-"""The folder that holds the SQLite database, uploads and the site's own secret."""
+"""The folder that holds the SQLite database, uploads, backups, and the site's settings and secret."""
 
 import os
 import secrets
@@ -9,6 +9,14 @@ _SECRET_FILE = "secret-key"
 
 def data_folder() -> Path:
     return Path(os.environ.get("STRUGGLE_DATA") or "data").expanduser().resolve()
+
+
+def sqlite_file() -> Path:
+    return data_folder() / "struggle.sqlite3"
+
+
+def holds_a_site() -> bool:
+    return data_folder().is_dir() if os.environ.get("DATABASE_URL") else sqlite_file().is_file()
 
 
 def secret_key() -> str:

@@ -3,6 +3,8 @@
 import errno
 import sys
 
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -32,7 +34,13 @@ def try_again(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    advice = "The request was too large, malformed, or sent to a name that this site does not answer to."
+    if isinstance(exception, DisallowedHost):
+        advice = (
+            f"This site is at {settings.SITE_URL}/ and does not answer to the name that you used. "
+            "Whoever hosts it can add that name to STRUGGLE_HOSTS."
+        )
+        return HttpResponse(advice, "text/plain", status=400)  # Its style sheets would be refused too.
+    advice = "The request was too large or malformed."
     return error_page(request, 400, "That could not be read", advice)
 
 

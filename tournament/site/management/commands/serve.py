@@ -3,18 +3,21 @@ import os
 import signal
 import socket
 import sys
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError, CommandParser, call_command
+from django.core.management import CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from tournament.accounts.mail import has_mail_server
 from tournament.hosting.commands import HostCommand
+from tournament.hosting.database import bring_up_to_date
 from tournament.hosting.first_start import first_start_url, needs_an_administrator
-from tournament.hosting.health import is_migrated
 from tournament.site import demo
 from tournament.site.background import start_background_work, start_heartbeat, stop_background_work
+from tournament.site.configuration.settings_file import offer_settings_file, settings_file
 from tournament.work.changes import Refused
 
 
@@ -33,30 +36,24 @@ class Command(HostCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = _listen(host, port)
         _adopt_address(listener, options["demo"])
-        self._migrate()
+        offer_settings_file()
+        bring_up_to_date(self._say)
         self._see_to_demo(options["demo"])
-        behind_proxy = settings.SITE_URL.startswith("https:")
         server = create_server(
             get_wsgi_application(),
             sockets=[listener],
             threads=8,
-            clear_untrusted_proxy_headers=not behind_proxy,
+            clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
         )
-        if settings.REDIS_URL:
-            start_heartbeat()
-        else:
+        start_heartbeat()
+        if not settings.REDIS_URL:
             start_background_work()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        self._announce(options["demo"])
+        self._announce(options["demo"], listener)
         try:
             server.run()
         finally:
             stop_background_work()
-
-    def _migrate(self) -> None:
-        if not is_migrated():
-            self._say(f"Preparing the database in {settings.DATA_DIR} ...")
-            call_command("migrate", verbosity=0, skip_checks=True)
 
     def _see_to_demo(self, wanted: bool) -> None:
         is_demo = bool(demo.demo_users())
@@ -66,7 +63,7 @@ class Command(HostCommand):
             self._say("Playing the demo's games ...")
             demo.build_demo()
 
-    def _announce(self, is_demo: bool) -> None:
+    def _announce(self, is_demo: bool, listener: socket.socket) -> None:
         self._say(f"\n{settings.SITE_NAME} is at {settings.SITE_URL}/")
         if settings.DEMO_SIGN_IN:
             self._say("Sign in there with one click as any demo account. Demo Player 1 has a battle waiting.")
@@ -74,9 +71,20 @@ class Command(HostCommand):
             self._say(f"The demo's usernames, passwords and API tokens are in {demo.accounts_file()}")
         elif needs_an_administrator():
             self._say(f"Open this link to become its administrator:\n{first_start_url()}")
+        if settings.BEHIND_PROXY:
+            self._say("Your HTTPS proxy must lead to {}, port {}.".format(*listener.getsockname()))
+        if not is_demo:
+            self._tell_of_settings()
         if settings.REDIS_URL:
             self._say("REDIS_URL is set, so background work is left to Celery's workers and beat.")
         self._say("Ctrl-C stops the site.\n")
+
+    def _tell_of_settings(self) -> None:
+        self._say(f"Its settings are in {settings_file()}")
+        if Path(".env").exists():
+            self._say("The .env file here is for Docker alone, and has not been read.")
+        if not has_mail_server():
+            self._say("EMAIL_URL names no mail server, so no mail reaches anyone.")
 
     def _say(self, text: str) -> None:
         self.stdout.write(text + "\n")
