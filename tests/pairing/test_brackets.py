@@ -118,3 +118,44 @@ def test_every_field_reaches_an_end_through_double_defaults(make_plan):
         assert [player for place, player in bracket.placings() if place == 1] in ([bracket.champion], [])
         booked = Counter((tie.fixture.round, player) for tie in played(bracket) for player in tie.players)
         assert set(booked.values()) == {1}
+
+
+def test_four_players_are_enough_for_a_third_place_match_and_three_are_not():
+    assert [(each.key, each.round) for each in single_elimination(4, third_place=True)] == [
+        ("upper-1-1", 1),
+        ("upper-1-2", 1),
+        ("third-place-1-1", 2),
+        ("upper-2-1", 2),
+    ]
+    assert single_elimination(3, third_place=True) == single_elimination(3)
+
+
+def test_a_tie_is_drawn_up_once_it_is_known_that_somebody_plays_in_it():
+    ties = work_out(double_elimination(5), range(1, 6), {}).ties
+    keys = ("upper-1-1", "upper-1-2", "upper-2-1", "lower-1-2")
+    assert [ties[key].is_drawn_up for key in keys] == [True, True, False, False]
+
+
+def test_in_mid_course_finalists_stand_above_those_who_play_for_third_and_those_above_the_rest():
+    plan, seeds = single_elimination(5, third_place=True), range(1, 6)
+    assert work_out(plan, seeds, {"upper-1-2": verdict(5, 4)}).placings() == [
+        (1, 1),
+        (1, 2),
+        (1, 3),
+        (1, 5),
+        (5, 4),
+    ]
+    verdicts = {"upper-1-2": verdict(5, 4), "upper-2-1": verdict(5, 1), "upper-2-2": verdict(3, 2)}
+    assert work_out(plan, seeds, verdicts).placings() == [(1, 3), (1, 5), (3, 1), (3, 2), (5, 4)]
+
+
+def test_a_final_that_nobody_reaches_has_no_champion():
+    verdicts = {"upper-1-1": Verdict(frozenset({1, 4}), None), "upper-1-2": Verdict(frozenset({2, 3}), None)}
+    assert work_out(single_elimination(4, third_place=True), range(1, 5), verdicts).champion is None
+
+
+def test_a_grand_final_that_is_walked_over_needs_no_second():
+    verdicts = {"upper-1-1": verdict(1, 4), "upper-1-2": verdict(2, 3), "upper-2-1": verdict(1, 2)}
+    verdicts |= {"lower-1-1": verdict(3, 4), "lower-2-1": Verdict(frozenset({2, 3}), None)}
+    bracket = work_out(double_elimination(4), range(1, 5), verdicts)
+    assert (bracket.champion, bracket.ties["reset-1-1"].players) == (1, ())

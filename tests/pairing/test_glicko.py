@@ -1,6 +1,9 @@
-import pytest
+import math
 
-from tournament.pairing.glicko import RatedResult, Rating, rate, rate_history
+import pytest
+from msgspec.structs import astuple
+
+from tournament.pairing.glicko import TAU, RatedResult, Rating, rate, rate_history
 
 
 def test_glickmans_example():
@@ -22,3 +25,30 @@ def test_an_idle_player_keeps_their_rating_and_grows_less_certain():
 def test_the_order_of_results_within_a_period_does_not_matter():
     results = [RatedResult(1, 1, 2, 1), RatedResult(1, 2, 3, 0.5), RatedResult(2, 3, 1, 1)]
     assert rate_history(results, 2) == rate_history(results[::-1], 2)
+
+
+def test_a_history_rates_both_players_from_where_the_last_period_left_them():
+    def idle(rating):
+        return rate(rating, [])
+
+    winner, loser = rate(Rating(), [(Rating(), 1)]), rate(Rating(), [(Rating(), 0)])
+    assert idle(winner).deviation == pytest.approx(math.hypot(winner.deviation, winner.volatility * 173.7178))
+    ratings = rate_history([RatedResult(5, 1, 2, 1), RatedResult(7, 2, 1, 1)], 7)
+    expected = {1: rate(idle(winner), [(idle(loser), 0)]), 2: rate(idle(loser), [(idle(winner), 1)])}
+    for player in 1, 2:
+        assert astuple(ratings[player]) == pytest.approx(astuple(expected[player]))
+
+
+@pytest.mark.parametrize("wins", [10, 14, 20])
+def test_the_new_volatility_is_the_likeliest(wins):
+    """Against a search of the posterior that the iteration maximizes. Between equals, its terms are simple."""
+    before = Rating(1500, 50, 0.3)
+    variance, delta, phi = 4 / 20, 4 * (wins / 20 - 0.5), 50 / 173.7178
+
+    def likelihood(volatility):
+        spread = phi**2 + volatility**2 + variance
+        return -((2 * math.log(volatility / 0.3) / TAU) ** 2) - math.log(spread) - delta**2 / spread
+
+    after = rate(before, [(Rating(1500, 0), int(game < wins)) for game in range(20)])
+    likeliest = max((step / 10_000 for step in range(2_000, 6_000)), key=likelihood)
+    assert after.volatility == pytest.approx(likeliest, abs=0.0001)

@@ -1,9 +1,10 @@
+import random
 from collections import Counter
-from itertools import combinations, permutations
+from itertools import chain, combinations
 
 import pytest
 
-from tournament.pairing.bracket_plans import single_elimination
+from tournament.pairing.bracket_plans import seed_order, single_elimination
 from tournament.pairing.brackets import work_out
 from tournament.pairing.round_robin import berger_rounds, deal_groups, seed_qualifiers
 
@@ -13,19 +14,24 @@ def test_the_berger_table_for_six():
     assert table == "1-6 2-5 3-4 / 6-4 5-3 1-2 / 2-6 3-1 4-5 / 6-5 1-4 2-3 / 3-6 4-2 5-1"
 
 
-def test_all_meet_once_with_balanced_sides():
+@pytest.mark.parametrize("cycles", [1, 2])
+def test_at_every_size_all_meet_once_a_cycle_with_fair_sides_and_rests(cycles):
     for count in range(2, 66):
-        rounds = berger_rounds(range(count))
-        assert all(sorted(p for pair in pairs for p in pair) == list(range(count)) for pairs in rounds)
-        games = [pair for pairs in rounds for pair in pairs if len(pair) == 2]
-        assert sorted(tuple(sorted(pair)) for pair in games) == list(combinations(range(count), 2))
-        firsts = Counter(first for first, _ in games)
-        assert all(abs(2 * firsts[player] - (count - 1)) <= 1 for player in range(count))
-
-
-def test_a_double_round_robin_gives_each_pair_both_sides():
-    games = [pair for pairs in berger_rounds(range(5), cycles=2) for pair in pairs if len(pair) == 2]
-    assert sorted(games) == list(permutations(range(5), 2))
+        players = random.Random(count).sample(range(1000), count)
+        rounds, length = berger_rounds(players, cycles), count - 1 + count % 2
+        assert len(rounds) == cycles * length
+        assert all(sorted(chain(*pairs)) == sorted(players) for pairs in rounds)
+        assert rounds[length:] == [[pair[::-1] for pair in pairs] for pairs in rounds[:length]] * (cycles - 1)
+        cycle = list(chain(*rounds[:length]))
+        games = [pair for pair in cycle if len(pair) == 2]
+        assert Counter(map(frozenset, games)) == Counter(map(frozenset, combinations(players, 2)))
+        assert sorted(pair[0] for pair in cycle if len(pair) == 1) == sorted(players) * (count % 2)
+        sides = dict.fromkeys(players, "")
+        for first, second in games:
+            sides[first] += "F"
+            sides[second] += "S"
+        assert all(abs(each.count("F") - each.count("S")) <= 1 for each in sides.values())
+        assert not any("FFF" in each or "SSS" in each for each in sides.values())
 
 
 def test_groups_are_dealt_forwards_then_backwards():
@@ -39,3 +45,17 @@ def test_qualifiers_from_one_group_do_not_open_against_each_other(groups):
     for tie in work_out(single_elimination(len(seeds)), seeds, {}).ties.values():
         if tie.fixture.round == 1:
             assert len({player // 10 for player in tie.players}) == len(tie.players)
+
+
+@pytest.mark.parametrize(
+    ("groups", "each", "first_meeting"), [(2, 2, 2), (4, 2, 3), (8, 2, 4), (2, 4, 2), (4, 4, 3)]
+)
+def test_qualifiers_from_one_group_meet_as_late_as_the_bracket_allows(groups, each, first_meeting):
+    seeds = seed_qualifiers([[10 * group + rank for rank in range(each)] for group in range(groups)])
+    lines = [seeds[seed - 1] // 10 for seed in seed_order(len(seeds))]
+    size = 2 ** (first_meeting - 1)
+    assert all(len(set(lines[at : at + size])) == size for at in range(0, len(lines), size))
+
+
+def test_a_group_that_is_short_of_qualifiers_takes_none_from_the_others():
+    assert sorted(seed_qualifiers([[1, 2, 3], [], [11]])) == [1, 2, 3, 11]

@@ -1,4 +1,4 @@
-from tournament.pairing.series import Level, Score, decide_best_of, decide_mirrored_pair
+from tournament.pairing.series import BOTH_CONCEDED, Level, Score, decide_best_of, decide_mirrored_pair
 
 WIN, DRAW, LOSS = Score(Level.MAJOR_VICTORY), Score(Level.DRAW), Score(Level.MAJOR_DEFEAT)
 
@@ -25,3 +25,19 @@ def test_a_series_ends_once_the_lead_cannot_be_caught():
     assert decide_best_of([WIN, WIN], 3) == Score(Level.MAJOR_VICTORY, 2)
     assert decide_best_of([LOSS, DRAW, DRAW], 3) == Score(Level.MAJOR_DEFEAT, -1)
     assert decide_best_of([WIN, DRAW, LOSS], 3) == DRAW
+
+
+def test_the_first_concession_alone_is_scored_and_one_each_loses_it_for_both():
+    resigned = Score(Level.MAJOR_DEFEAT, -100, -7, conceded=True)
+    assert decide_mirrored_pair([resigned, Score(Level.MAJOR_VICTORY, 900, 50)]) == resigned
+    assert decide_mirrored_pair([resigned, resigned]) == resigned
+    assert resigned.for_opponent() == Score(Level.MAJOR_VICTORY, 100, 7, conceded=True)
+    assert decide_mirrored_pair([resigned, resigned.for_opponent()]) == BOTH_CONCEDED
+
+
+def test_a_pairs_levels_make_its_victory_major_and_decide_it_when_the_scores_are_level():
+    minor = Score(Level.MINOR_VICTORY, 60)
+    assert decide_mirrored_pair([minor, minor]).level == Level.MAJOR_VICTORY
+    assert decide_mirrored_pair([minor.for_opponent()] * 2).level == Level.MAJOR_DEFEAT
+    assert decide_mirrored_pair([minor, Score(Level.DRAW, -60)]).level == Level.MINOR_VICTORY
+    assert decide_mirrored_pair([Score(Level.DRAW, -1), DRAW]).level == Level.MINOR_DEFEAT

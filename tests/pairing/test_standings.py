@@ -82,3 +82,82 @@ def test_fractions_of_a_point_tie_exactly():
 def test_an_extra_game_adds_nothing_to_the_volunteers_own_score():
     extra = Meeting(1, (1, 3), Kind.PLAYED, (1, 0), 1, extra_for=1)
     assert work_out_table([1, 2, 3], [win(1, 1, 2), extra], []).rows[0].points == 1
+
+
+def figures_of(meetings, is_swiss, count):
+    """Buchholz, the same with a cut, Sonneborn-Berger and wins."""
+    asked = [TieBreak.BUCHHOLZ, TieBreak.BUCHHOLZ_CUT_1, TieBreak.SONNEBORN_BERGER, TieBreak.WINS]
+    table = work_out_table(range(1, count + 1), meetings, asked, is_swiss=is_swiss)
+    return {row.player: tuple(row.figures.values()) for row in table.rows}
+
+
+def forfeit(number, winner, loser):
+    return Meeting(number, (winner, loser), Kind.FORFEIT, (1, 0), winner)
+
+
+def test_every_kind_of_unplayed_swiss_round_has_its_stand_in():
+    meetings = [win(1, 1, 2), win(1, 3, 4), Meeting(1, (5,), Kind.BYE, (1,), 5)]
+    meetings += [win(2, 1, 3), win(2, 2, 5), Meeting(2, (4,), Kind.REQUESTED_BYE, (0.5,))]
+    meetings += [forfeit(3, 4, 1), win(3, 2, 3)]
+    # Points: 2, 2, 1, 1.5, 1. Player 5 has left, and so is worth 1.5 as an opponent. No stand-in exceeds 1.5.
+    assert figures_of(meetings, True, 5) == {
+        1: (2 + 1 + 1.5, 2 + 1, 2 + 1, 2),
+        2: (2 + 1.5 + 1, 2 + 1.5, 1.5 + 1, 2),
+        3: (1.5 + 2 + 2, 2 + 2, 1.5, 1),
+        4: (1 + 1.5 + 1.5, 1 + 1.5, 0.75 + 1.5, 1),
+        5: (1 + 2 + 1, 1 + 2, 1, 1),
+    }
+
+
+def test_a_byes_stand_in_scores_no_more_than_draws_and_is_not_the_first_to_be_cut():
+    meetings = [
+        Meeting(1, (1,), Kind.BYE, (1,), 1),
+        win(1, 2, 3),
+        win(2, 1, 3),
+        Meeting(2, (2,), Kind.BYE, (1,), 2),
+    ]
+    assert figures_of(meetings, True, 3)[1] == (1, 1, 1, 2)
+
+
+def test_where_all_play_all_a_forfeit_is_a_game_and_rests_and_unfinished_games_are_nothing():
+    meetings = [
+        forfeit(1, 1, 2),
+        Meeting(1, (3,), Kind.BYE, (0,)),
+        win(2, 2, 3),
+        win(3, 2, 4),
+        Meeting(3, (1, 3)),
+    ]
+    assert figures_of(meetings, False, 4) == {
+        1: (2, 0, 2, 1),
+        2: (1, 1, 0, 2),
+        3: (2, 0, 0, 0),
+        4: (2, 0, 0, 0),
+    }
+    assert figures_of([], True, 1) == {1: (0, 0, 0, 0)}
+
+
+@pytest.mark.parametrize(("is_swiss", "expected"), [(True, [1, 2]), (False, [2, 1])])
+def test_a_forfeit_is_a_direct_encounter_only_where_all_play_all(is_swiss, expected):
+    table = work_out_table(
+        [1, 2], [forfeit(1, 2, 1), win(2, 1, 3)], [TieBreak.DIRECT_ENCOUNTER], is_swiss=is_swiss
+    )
+    assert order(table) == expected
+
+
+@pytest.mark.parametrize(("is_swiss", "figures"), [(True, (1, 0)), (False, (2, 0))])
+def test_two_direct_encounters_are_averaged_in_a_swiss_and_added_otherwise(is_swiss, figures):
+    meetings = [win(1, 2, 1), win(2, 2, 1), win(3, 1, 3), win(4, 1, 4)]
+    table = work_out_table([1, 2], meetings, [TieBreak.DIRECT_ENCOUNTER], is_swiss=is_swiss)
+    assert table.broken_ties == [BrokenTie(2, 1, TieBreak.DIRECT_ENCOUNTER, figures)]
+
+
+def test_those_whom_a_mini_table_leaves_level_get_a_smaller_one():
+    among = [(2, 1), (1, 3), (1, 4), (2, 4), (3, 2), (4, 3)]
+    meetings = [win(number, *pair) for number, pair in enumerate([*among, (3, 9), (4, 9)], 1)]
+    table = work_out_table([1, 2, 3, 4], meetings, [TieBreak.DIRECT_ENCOUNTER], is_swiss=False)
+    assert order(table) == [2, 1, 4, 3]
+    assert [(tie.above, tie.below, tie.figures) for tie in table.broken_ties] == [
+        (2, 1, (1, 0)),
+        (1, 4, (2, 1)),
+        (4, 3, (1, 0)),
+    ]

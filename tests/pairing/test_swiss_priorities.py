@@ -1,0 +1,122 @@
+"""A Swiss round against every other way of pairing it, judged by the priorities that the manual gives."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from tournament.pairing import swiss
+from tournament.pairing.scorecards import Kind, Meeting
+from tournament.pairing.swiss import pair_armies, pair_swiss
+
+
+def every_pairing(players, byes):
+    if not players:
+        yield from [[]] * (byes == 0)
+        return
+    first, *rest = players
+    if byes:
+        yield from ([(first,), *others] for others in every_pairing(rest, byes - 1))
+    for second in rest:
+        left = [each for each in rest if each != second]
+        yield from ([(first, second), *others] for others in every_pairing(left, byes))
+
+
+def random_history(count, dice):
+    """Paired by lot, so that it is full of the rematches and second byes that a Swiss would have avoided."""
+    history = []
+    for number in range(1, dice.randint(2, 6)):
+        players = dice.sample(range(count), count)
+        for pair in (tuple(players[at : at + 2]) for at in range(0, count, 2)):
+            kind = dice.choice(
+                [Kind.PLAYED] * 4 + [Kind.FORFEIT] if pair[1:] else [Kind.BYE, Kind.REQUESTED_BYE]
+            )
+            history.append(Meeting(number, pair, kind, dice.choice([(2, 0), (0, 2), (1, 1)])[: len(pair)]))
+    return history
+
+
+class Judge:
+    def __init__(self, history):
+        self.points, self.sides, self.last_side = Counter(), Counter(), Counter()
+        self.met = Counter(frozenset(each.players) for each in history)
+        self.byes = Counter(each.players[0] for each in history if each.kind == Kind.BYE)
+        for each in history:
+            for player, points, side in zip(each.players, each.points, (1, -1), strict=False):
+                self.points[player] += points
+                if each.kind == Kind.PLAYED:
+                    self.sides[player] += side
+                    self.last_side[player] = side
+
+    def owed_the_second_side(self, player):
+        return 2 * self.sides[player] + self.last_side[player]
+
+    def faults(self, pairing):
+        """Worst first: second byes, rematches, a bye above the lowest score, gaps in score, sides denied."""
+        games, resting = [each for each in pairing if each[1:]], [each[0] for each in pairing if not each[1:]]
+        scores = sorted(set(self.points.values()))
+        owed = [[self.owed_the_second_side(player) for player in game] for game in games]
+        return (
+            sum(self.byes[player] for player in resting),
+            sum(self.met[frozenset(game)] for game in games),
+            sum(scores.index(self.points[player]) for player in resting),
+            sum((self.points[one] - self.points[other]) ** 2 for one, other in games),
+            sum(min(abs(one), abs(other), 4) for one, other in owed if one * other > 0),
+        )
+
+    def has_whole_steps(self):
+        """Otherwise gaps are rounded, and two pairings that are nearly level may change places."""
+        return any(score + 1 in self.points.values() for score in self.points.values())
+
+
+@pytest.mark.parametrize("count", [4, 5, 6, 7, 8])
+def test_no_other_pairing_is_better(count):
+    for seed in range(60):
+        history = random_history(count, random.Random(seed))
+        judge = Judge(history)
+        depth = 5 if judge.has_whole_steps() else 3
+        drawn = [each.players for each in pair_swiss(range(count), history, 9, is_last=True)]
+        best = min(map(judge.faults, every_pairing(list(range(count)), count % 2)))
+        assert judge.faults(drawn)[:depth] == best[:depth]
+        owed = [[judge.owed_the_second_side(player) for player in each] for each in drawn]
+        assert all(each == sorted(each) for each in owed)
+
+
+@pytest.mark.parametrize("french", [{0, 1, 2}, {1, 4}, {0, 2, 3, 5, 6}])
+def test_no_other_pairing_across_the_line_is_better(french):
+    for seed in range(30):
+        history = random_history(7, random.Random(seed))
+        judge = Judge(history)
+        depth = 4 if judge.has_whole_steps() else 3
+        pairings = every_pairing(list(range(7)), abs(7 - 2 * len(french)))
+        across = (each for each in pairings if all(len(french & set(game)) == 1 for game in each if game[1:]))
+        drawn = [each.players for each in pair_armies(range(7), history, 9, french)]
+        assert judge.faults(drawn)[:depth] == min(map(judge.faults, across))[:depth]
+
+
+def test_each_score_group_sets_its_top_half_against_its_bottom_half_and_the_last_seed_rests():
+    history = [Meeting(1, (player,), Kind.REQUESTED_BYE, (1,)) for player in (2, 4, 6, 8, 10, 12)]
+    drawn = [each.players for each in pair_swiss(range(1, 14), history, 2)]
+    assert drawn == [(2, 8), (10, 4), (6, 12), (7, 1), (3, 9), (11, 5), (13,)]
+
+
+@pytest.mark.parametrize(("side", "expected"), [(0, (2, 1)), (1, (1, 2))])
+def test_of_two_who_are_owed_the_same_side_the_higher_gets_it(side, expected):
+    history = [Meeting(1, (player, 9)[:: -1 if side else 1], Kind.PLAYED) for player in (1, 2)]
+    assert pair_swiss([1, 2], history, 2, is_last=True)[0].players == expected
+
+
+@pytest.mark.parametrize("french", [None, set(range(0, 21, 2)), set(range(5))])
+def test_the_short_cut_for_large_fields_pairs_everyone_with_no_more_rematches(monkeypatch, french):
+    def pair(history):
+        field = range(21)
+        drawn = pair_armies(field, history, 9, french) if french else pair_swiss(field, history, 9, True)
+        return [each.players for each in drawn]
+
+    for seed in range(15):
+        history = random_history(21, random.Random(seed))
+        with monkeypatch.context() as patch:
+            patch.setattr(swiss, "_LARGE_FIELD", 0)
+            patch.setattr(swiss, "_REACH", 2)
+            quick = pair(history)
+        assert sorted(player for each in quick for player in each) == list(range(21))
+        assert Judge(history).faults(quick)[:2] == Judge(history).faults(pair(history))[:2]
