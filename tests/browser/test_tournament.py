@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
+from tests.browser.checks import assert_no_sideways_scroll
+from tests.browser.event_pages import check, create_event, press
 from tests.browser.game_page import GamePage
 from tests.people import PASSWORD
 from tournament.work.due import run_due
@@ -31,27 +32,6 @@ FORD = {
         {"side": "allied", "id": "A2", "kind": "infantry", "at": "4,4", "strength": 500},
     ],
 }
-
-
-def check(page):
-    assert_accessible(page)
-    assert_no_sideways_scroll(page)
-
-
-def press(page, name):
-    page.locator("main").locator(".button, summary", has_text=name).first.click()
-
-
-def create_event(page, name, template, plays):
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.goto("/events/")
-    press(page, "Set up an event")
-    page.get_by_label("Name of the event").fill(name)
-    page.check(f"[value={template}]")
-    page.get_by_label("What is played").select_option(plays)
-    assert_no_sideways_scroll(page)
-    press(page, "Create the event")
-    return "/invitations/" + page.inner_text("#invitation").partition("/invitations/")[2]
 
 
 def sign_up_and_enter(page, invitation, name):

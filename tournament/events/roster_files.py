@@ -33,7 +33,7 @@ _HEADINGS = {
     "army": "army side faction armee",
     "division": "division competition bracket section class category",
     "side_events": "sideevent sideevents sidegame sidegames extras otherevents alsoplays",
-    "volunteers": "volunteer volunteers secondgame extragame",
+    "volunteers": "volunteer volunteers secondgame 2ndgame extragame",
 }
 _FIELD_OF = {spelling: field for field, spellings in _HEADINGS.items() for spelling in spellings.split()}
 _NAMING_FIELDS = {"name", "first_name", "last_name", "email", "username"}
