@@ -78,6 +78,11 @@ def test_thirteen_players_go_from_a_messy_roster_to_a_winning_army(open_page, ma
     expect(page.locator("#preview tr", has_text="Paget")).to_contain_text("belongs to Rowland Hill")
     check(page)
     press(page, "Enter 13 players")
+    page.get_by_label("Change the entry of John Moore").click()
+    page.get_by_label("Checkers").check()
+    check(page)
+    press(page, "Save")
+    expect(page.locator("tr", has_text="John Moore")).to_contain_text("Checkers")
     check(page)
 
     tab("Main competition")

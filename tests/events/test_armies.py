@@ -18,7 +18,7 @@ from tests.events.helpers import (
     undecided,
 )
 from tournament.events.models import Competition
-from tournament.events.services import decisions, entries, running
+from tournament.events.services import decisions, entries, running, setup
 from tournament.pairing.series import Level, Score
 
 pytestmark = pytest.mark.django_db
@@ -44,7 +44,8 @@ def test_an_army_event_names_the_winning_army_and_previews_a_change_of_its_score
     assert organizer_of(cup).notices.filter(subject__endswith="The French win, by 1 to 0").exists()
     correction = f"{cup.matches.get().get_absolute_url()}actions/result/"
     page = client.post(correction, {"level": -2, "reason": "Misreported."}).text
-    assert "The Coalition army has 1." in page
+    assert "The Coalition army has 1 point (until now: 0 points)." in page
+    assert "The Coalition wins, by 1 to 0 (until now: The French win, by 1 to 0)." in page
     record(cup, (2, 1))
     assert "The Coalition wins, by 1 to 0" in client.get(url).text
     decisions.set_result(cup.matches.get(), organizer_of(cup), Score(Level.DRAW), "Agreed.")
@@ -114,3 +115,21 @@ def test_an_upgrade_records_the_scores_of_armies_that_finished_before_it():
         apps, None
     )
     assert fresh(campaign).final_army_scores == recorded == {"french": 5, "coalition": 3}
+
+
+def test_an_organizer_corrects_an_entry_and_a_later_change_keeps_its_army(client_for, api_for):
+    event = setup.create_event(by := person(), "Campaign", "armies", side_events=["checkers"])
+    main, checkers = event.competitions.all()
+    one, two = (entries.register(event, person(), army="coalition") for _ in range(2))
+    url = f"/entrants/{one.pk}/choices/"
+    client_for(by).post(url, {"division": main.pk, "army": "french", "volunteers": "on"})
+    page = client_for(None).get(main.get_absolute_url()).text
+    assert "French: 1, of whom 1 will play twice if needed. Coalition: 1." in page
+    api_for(by).put(
+        f"/api/v1/entrants/{two.pk}/choices/", {"competitions": [main.pk, checkers.pk], "army": "coalition"}
+    )
+    running.start_competition(main, by)
+    client_for(one.user).post(f"{event.get_absolute_url()}register/", {"side_events": checkers.pk})
+    client_for(two.user).post(f"{event.get_absolute_url()}register/")
+    assert [each.entrant for each in checkers.participants.all()] == [one]
+    assert (fresh(one).army, fresh(one).volunteers) == ("french", True)

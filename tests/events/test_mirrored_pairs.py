@@ -65,3 +65,12 @@ def test_a_declared_forfeit_of_both_leaves_no_battle_with_a_winner():
     decisions.declare_forfeit(match, organizer_of(cup), None, "Neither turned up.")
     ends = {(game.winner, game.outcome.reason) for game in match.games}
     assert ends == {(None, "both players forfeited the match")}
+
+
+@pytest.mark.parametrize("battle", [0, 1])
+def test_a_resignation_is_explained_and_both_battles_are_scored(battle):
+    _, match = pair()
+    play(match.second_user, match.games[battle], "resign")
+    run_due()
+    assert fresh(match).note == f"{match.second} conceded in game {battle + 1}."
+    assert fresh(match).margin == sum(leg.score.margin for leg in match.match_games.all())

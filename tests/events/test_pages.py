@@ -23,6 +23,7 @@ from tests.events.helpers import (
 )
 from tests.forms import fields_in
 from tournament.accounts.audit import trail
+from tournament.accounts.models import User
 from tournament.events.services import decisions, entries, setup
 from tournament.events.standings import results_page
 from tournament.pairing.series import Level, Score
@@ -131,10 +132,12 @@ def test_the_settings_form_saves_what_it_shows_and_keeps_what_it_refuses(client_
     assert (fresh(cup).tie_breaks[0], cup.rounds.count()) == ("wins", 5)
 
 
-def test_the_desk_tells_the_battles_of_a_mirrored_pair_apart(client_for):
+def test_the_desk_tells_the_battles_of_a_mirrored_pair_apart(client_for, wait):
     cup = started(players=2, game="maida", match_kind="mirrored")
     sign(live(cup)[1, 2])
+    wait(days=5)
     desk = client_for(organizer_of(cup)).get(f"/events/{cup.event.slug}/desk/").text
+    assert re.findall(r"has had the move in game (\d)", desk) == ["1", "2"]
     assert re.findall(r"Final, (Game \d)", desk) == ["Game 1", "Game 2"]
 
 
@@ -168,3 +171,11 @@ def test_every_line_of_the_log_about_a_competition_names_it():
     lines = trail(cup.event).exclude(action__in=("event.created", "competition.added"))
     assert {"match.extended", "match.annulled", "match.corrected"} <= {each.action for each in lines}
     assert [each.text for each in lines if "Guards" not in each.text] == []
+
+
+def test_the_result_form_says_how_the_match_stands_with_names_as_text(client_for):
+    cup = started(players=2, game="maida")
+    User.objects.update(display_name="<b>Bold</b>")
+    record(cup, (1, 2))
+    page = client_for(organizer_of(cup)).get(f"{cup.matches.get().get_absolute_url()}actions/result/").text
+    assert ("It now stands as: Major victory for &lt;b&gt;Bold" in page, "<b>Bold" in page) == (True, False)

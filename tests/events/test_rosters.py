@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.events.helpers import organizer_of, person, planned
 from tournament.events.roster_files import RosterError, read_roster
+from tournament.events.services.entries import decline
 from tournament.events.services.rosters import import_roster, judge_roster, side_event_names
 from tournament.events.services.setup import create_event
 
@@ -153,3 +154,11 @@ def test_a_row_that_names_two_people_is_pointed_out(make_user, alice, row, fault
     make_user("ney", display_name="Michel Ney")
     (judged,) = judge_roster(planned(players=0).event, read_roster(f"Name;Username;Email\n{row}").lines)
     assert (len(judged.faults), len(judged.doubts)) == (faults, doubts)
+
+
+@pytest.mark.django_db
+def test_a_wrong_row_that_was_declined_can_be_imported_again_corrected():
+    cup = planned(players=0)
+    (row,) = import_roster(cup.event, organizer_of(cup), read_roster("Al Ney, wrong@example.com").lines)
+    decline(row.entrant, organizer_of(cup))
+    assert judge_roster(cup.event, read_roster("Al Ney, al@example.com").lines)[0].faults == []

@@ -159,3 +159,9 @@ def test_a_grand_final_that_is_walked_over_needs_no_second():
     verdicts |= {"lower-1-1": verdict(3, 4), "lower-2-1": Verdict(frozenset({2, 3}), None)}
     bracket = work_out(double_elimination(4), range(1, 5), verdicts)
     assert (bracket.champion, bracket.ties["reset-1-1"].players) == (1, ())
+
+
+def test_those_still_in_share_the_lead_however_far_each_has_come():
+    verdicts = {"upper-1-1": verdict(1, 8), "upper-1-2": verdict(4, 5), "upper-2-1": verdict(1, 4)}
+    placings = work_out(single_elimination(8), range(1, 9), verdicts).placings()
+    assert placings == [(1, 1), (1, 2), (1, 3), (1, 6), (1, 7), (6, 4), (7, 5), (7, 8)]

@@ -41,7 +41,7 @@ def test_a_history_rates_both_players_from_where_the_last_period_left_them():
 
 @pytest.mark.parametrize("wins", [10, 14, 20])
 def test_the_new_volatility_is_the_likeliest(wins):
-    """Against a search of the posterior that the iteration maximizes. Between equals, its terms are simple."""
+    """Against a search of the posterior that the iteration maximizes."""
     before = Rating(1500, 50, 0.3)
     variance, delta, phi = 4 / 20, 4 * (wins / 20 - 0.5), 50 / 173.7178
 

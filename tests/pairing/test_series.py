@@ -1,4 +1,11 @@
-from tournament.pairing.series import BOTH_CONCEDED, Level, Score, decide_best_of, decide_mirrored_pair
+from tournament.pairing.series import (
+    BOTH_CONCEDED,
+    Level,
+    Score,
+    decide_best_of,
+    decide_mirrored_pair,
+    decide_single,
+)
 
 WIN, DRAW, LOSS = Score(Level.MAJOR_VICTORY), Score(Level.DRAW), Score(Level.MAJOR_DEFEAT)
 
@@ -27,10 +34,12 @@ def test_a_series_ends_once_the_lead_cannot_be_caught():
     assert decide_best_of([WIN, DRAW, LOSS], 3) == DRAW
 
 
-def test_the_first_concession_alone_is_scored_and_one_each_loses_it_for_both():
+def test_one_who_concedes_keeps_no_lead_and_one_concession_each_loses_it_for_both():
     resigned = Score(Level.MAJOR_DEFEAT, -100, -7, conceded=True)
-    assert decide_mirrored_pair([resigned, Score(Level.MAJOR_VICTORY, 900, 50)]) == resigned
-    assert decide_mirrored_pair([resigned, resigned]) == resigned
+    assert decide_single(resigned) == decide_mirrored_pair([resigned]) == resigned
+    assert decide_single(Score(Level.MAJOR_VICTORY, -100, conceded=True)).margin == 0
+    assert decide_single(Score(Level.MINOR_VICTORY, -100)).margin == -100
+    assert decide_mirrored_pair([resigned, resigned]) == Score(Level.MAJOR_DEFEAT, -200, -14, conceded=True)
     assert resigned.for_opponent() == Score(Level.MAJOR_VICTORY, 100, 7, conceded=True)
     assert decide_mirrored_pair([resigned, resigned.for_opponent()]) == BOTH_CONCEDED
 

@@ -133,6 +133,7 @@ def test_where_all_play_all_a_forfeit_is_a_game_and_rests_and_unfinished_games_a
         3: (2, 0, 0, 0),
         4: (2, 0, 0, 0),
     }
+    assert figures_of([win(1, 1, 2), win(2, 3, 4)], False, 4)[2] == (1, 0, 0, 0)
     assert figures_of([], True, 1) == {1: (0, 0, 0, 0)}
 
 

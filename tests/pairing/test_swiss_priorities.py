@@ -120,3 +120,58 @@ def test_the_short_cut_for_large_fields_pairs_everyone_with_no_more_rematches(mo
             quick = pair(history)
         assert sorted(player for each in quick for player in each) == list(range(21))
         assert Judge(history).faults(quick)[:2] == Judge(history).faults(pair(history))[:2]
+
+
+@pytest.mark.parametrize(("count", "french"), [(100, 0), (101, 0), (120, 60), (121, 65)])
+def test_a_large_fields_first_rounds_need_only_the_short_cut(monkeypatch, count, french):
+    """Matching every pair of a thousand players would take many seconds."""
+    match, sizes, history = swiss._heaviest_matching, [], []
+    monkeypatch.setattr(
+        swiss, "_heaviest_matching", lambda *graph: sizes.append(len(graph[1])) or match(*graph)
+    )
+    for number in 1, 2:
+        field = range(count)
+        drawn = (
+            pair_armies(field, history, number, range(french))
+            if french
+            else pair_swiss(field, history, number)
+        )
+        games = [each.players for each in drawn if each.players[1:]]
+        if number == 1 and not french:
+            assert {abs(one - other) for one, other in games} == {count // 2}
+        history += [Meeting(number, players, Kind.PLAYED, (1, 0)) for players in games]
+    assert len(sizes) == 2
+    assert max(sizes) < 30 * count
+
+
+def test_a_short_cut_that_leaves_anyone_out_is_not_taken(monkeypatch):
+    monkeypatch.setattr(swiss, "_LARGE_FIELD", 0)
+    monkeypatch.setattr(swiss, "_REACH", 0)
+    assert len(pair_swiss(range(8), [], 1)) == 4
+
+
+def test_a_second_bye_is_worse_than_any_number_of_rematches():
+    history = [Meeting(number, (2, 3), Kind.PLAYED) for number in range(1, 30)]
+    history += [Meeting(30, (player,), Kind.BYE) for player in (2, 3)]
+    assert pair_swiss([1, 2, 3], history, 31)[-1].players == (1,)
+
+
+def test_in_an_army_the_side_that_a_player_has_had_is_not_weighed():
+    history = [Meeting(1, (1, 9), Kind.PLAYED), Meeting(1, (3, 9), Kind.PLAYED)]
+    assert pair_armies([1, 2, 3, 4], history, 2, {1, 2}) == pair_armies([1, 2, 3, 4], [], 2, {1, 2})
+
+
+@pytest.mark.parametrize("count", [5, 6, 7, 8])
+def test_looking_a_round_ahead_changes_a_pairing_only_to_avoid_a_dead_end(count):
+    def leaves_a_round(history, drawn):
+        judge = Judge(history + drawn)
+        return any(judge.faults(each)[:2] == (0, 0) for each in every_pairing(list(range(count)), count % 2))
+
+    for seed in range(40):
+        history = random_history(count, random.Random(seed))
+        plain, careful = (pair_swiss(range(count), history, 9, is_last) for is_last in (True, False))
+        if careful != plain:
+            assert (leaves_a_round(history, plain), leaves_a_round(history, careful)) == (False, True)
+            assert [each for each in plain if each.kind == Kind.BYE] == [
+                each for each in careful if each.kind == Kind.BYE
+            ]

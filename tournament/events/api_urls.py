@@ -52,6 +52,7 @@ urlpatterns = [
     path("tournaments/", events.Tournaments.as_view(), name="tournaments"),
     path("tournaments/<slug:slug>/", include(_event)),
     path("entrants/<int:entrant_id>/", events.EntryDecision.as_view(), name="decide-entry"),
+    path("entrants/<int:entrant_id>/choices/", events.EntryChoices.as_view(), name="change-entry"),
     path("places/<slug:code>/", events.Place.as_view(), name="claim"),
     path("competitions/<int:competition_id>/", include(_competition)),
     path("matches/<int:match_id>/", include(_match)),

@@ -140,7 +140,8 @@ def _about_match(match: Match, organizer: User, terms_due: datetime | None) -> I
 
 def _stalled(pace: Pace) -> Item:
     match, wait = pace.match, timesince(pace.turn_began_at)
-    text = f"{match.full_title}: {pace.to_move} has had the move for {wait}."
+    game = f" in {pace.game.lower()}" * bool(pace.game)
+    text = f"{match.full_title}. {pace.to_move} has had the move{game} for {wait}."
     return Item("Stalled", text, match.get_absolute_url(), True)
 
 

@@ -11,12 +11,13 @@ from tournament.events.play import legs, matches
 from tournament.events.play.progress import advance
 from tournament.events.rights import lock_match
 from tournament.events.services import decisions, field_changes
-from tournament.events.services.previews import changes_between, outline
+from tournament.events.services.previews import Outline, changes_between, outline
 from tournament.games.models import Game
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Refused, change
 
 __all__ = [
+    "Outline",
     "award_match",
     "changes_between",
     "give_time",

@@ -49,6 +49,7 @@ urlpatterns = [
     path("invitations/<slug:code>/", events.invitation, name="invitation"),
     path("places/<slug:code>/", events.claim, name="claim"),
     path("entrants/<int:entrant_id>/", organizing.decide_entry, name="decide-entry"),
+    path("entrants/<int:entrant_id>/choices/", organizing.change_entry, name="change-entry"),
     path("competitions/<int:competition_id>/", include(_competition)),
     path("matches/<int:match_id>/", include(_match)),
     path("save-files/<int:file_id>/", matches.save_file, name="save-file"),

@@ -32,20 +32,26 @@ class Score(Struct, frozen=True):
 BOTH_CONCEDED = Score(Level.DRAW, conceded=True)
 
 
+def decide_single(game: Score) -> Score:
+    """Whoever conceded keeps no lead."""
+    if not game.conceded:
+        return game
+    direction = sign(game.level)
+    return Score(game.level, direction * max(0, direction * game.margin), game.casualties, conceded=True)
+
+
 def decide_mirrored_pair(games: Sequence[Score]) -> Score | None:
-    """From the games that have ended, in the order they did. None while the match is open.
+    """From the games that have ended. None while the match is open.
 
     The better total score wins: a major victory if the two levels add up to one. Conceding either loses.
     If each player has conceded one, both lose, which is a conceded draw.
     """
-    if {sign(game.level) for game in games if game.conceded} == {-1, 1}:
-        return BOTH_CONCEDED
-    if games and games[0].conceded:
-        games = games[:1]
     margin, casualties = sum(game.margin for game in games), sum(game.casualties for game in games)
-    if games and games[-1].conceded:
-        direction = sign(games[-1].level)
-        return Score(Level(2 * direction), direction * max(0, direction * margin), casualties, conceded=True)
+    concessions = {sign(game.level) for game in games if game.conceded}
+    if len(concessions) == 2:
+        return BOTH_CONCEDED
+    if concessions:
+        return decide_single(Score(Level(2 * concessions.pop()), margin, casualties, conceded=True))
     if len(games) < 2:
         return None
     levels = sum(game.level for game in games)

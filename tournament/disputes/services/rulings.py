@@ -142,7 +142,7 @@ def _texts(draft: Draft) -> dict[str, str]:
     return {side: text for side, text in draft.side_texts.items() if text}
 
 
-def _outline(match: Match) -> dict[str, str]:
+def _outline(match: Match) -> refereeing.Outline:
     """Whether the match is under dispute is no news, so it has a line only once it has a result."""
     outline = refereeing.outline(match.competition)
     if not match.is_decided:

@@ -1,5 +1,7 @@
 """Routes for an event as a whole, its entries, and the records that outlast it."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -64,11 +66,7 @@ class OwnEntry(Route):
         is_invited = constant_time_compare(given.get("invitation", ""), event.invitation_code)
         if not is_invited and not event.is_visible_to(self.user):
             raise Http404
-        if "competitions" in given:
-            given["competitions"] = [
-                get_object_or_404(event.competitions, pk=pk) for pk in given["competitions"]
-            ]
-        return Response(shapes.Entry(entries.register(event, self.user, **given)).data)
+        return Response(shapes.Entry(entries.register(event, self.user, **_with_rows(event, given))).data)
 
     @described()
     def delete(self, request: Request, slug: str) -> Response:
@@ -111,6 +109,15 @@ class EntryDecision(Route):
     def post(self, request: Request, entrant_id: int) -> Response:
         entrant = access.entrant_for(self.user, entrant_id)
         entries.DECISIONS[self.sent(shapes.EntryDecision)["decision"]](entrant, self.user)
+        return Response(shapes.Entry(entrant).data)
+
+
+class EntryChoices(Route):
+    @described(shapes.Entry, shapes.EntryChoices)
+    def put(self, request: Request, entrant_id: int) -> Response:
+        """An organizer replaces what an entrant has chosen."""
+        entrant = access.entrant_for(self.user, entrant_id)
+        entries.change_entry(entrant, self.user, **_with_rows(entrant.event, self.sent(shapes.EntryChoices)))
         return Response(shapes.Entry(entrant).data)
 
 
@@ -218,3 +225,12 @@ class Champions(Route):
     @described(shapes.Title(many=True))
     def get(self, request: Request) -> Response:
         return self.page_of(Competition.won_in_sight_of(request.user), shapes.Title)
+
+
+def _with_rows(event: Event, given: dict[str, Any]) -> dict[str, Any]:
+    """An entry's choices, with each competition in place of its id."""
+    if "competitions" not in given:
+        return given
+    return given | {
+        "competitions": [get_object_or_404(event.competitions, pk=pk) for pk in given["competitions"]]
+    }

@@ -94,10 +94,13 @@ class EntryForOrganizers(Entry):
         extra_kwargs = {"listed_email": {"required": False}, "claim_code": {"required": False}}
 
 
-class Registration(Shape):
+class EntryChoices(Shape):
     competitions = ListField(child=_id(), required=False, help_text="If left out, the first that is open.")
     army = ChoiceField(Army.choices, required=False, allow_blank=True)
     volunteers = BooleanField(required=False)
+
+
+class Registration(EntryChoices):
     invitation = CharField(required=False, help_text="The code in a private event's invitation link.")
 
 

@@ -95,7 +95,10 @@ def _days() -> forms.FloatField:
 
 class Withdraw(Action[Competition]):
     name, title = "withdraw", "Withdraw a player"
-    explanation = "Results so far stand. Any match in progress is forfeited, and so is every later one."
+    explanation = (
+        "Results so far stand. Any match in progress is forfeited, and so is every later one. "
+        "The player stays in the event's other competitions."
+    )
     is_open_to_players = True
 
     player = PlayerField()
@@ -231,14 +234,16 @@ class SetResult(Action[Match]):
             else {2: "Win for"}
         )
         assert isinstance(level, forms.ChoiceField)
-        level.help_text = ""
+        level.help_text = f"It now stands as: {match.result_in_full}." if match.is_decided else ""
         level.choices = [
             *((size, f"{words} {match.first}") for size, words in wins.items()),
             (0, "Draw"),
             *((-size, f"{words} {match.second}") for size, words in reversed(wins.items())),
         ]
         for name in ("margin", "casualties"):
-            self.fields[name].help_text = f"For {match.first}; negative if behind. It may be left empty."
+            self.fields[
+                name
+            ].help_text = f"How far {match.first} is ahead, with a minus sign if {match.second} is. Optional."
         unused = ["goes_on"] * (not match.is_knock_out) + ["margin", "casualties"] * (
             not match.competition.is_battle
         )

@@ -33,7 +33,7 @@ class EntryForm(forms.Form):
     def __init__(self, event: Event, entrant: Entrant | None, *args: Any) -> None:
         super().__init__(*args)
         planned = event.competitions.filter(phase=Phase.PLANNED)
-        self.offered = list(planned)
+        self.entrant, self.offered = entrant, list(planned)
         divisions = [each for each in self.offered if not each.is_side_event]
         chosen = list(planned.filter(participants__entrant=entrant)) if entrant else divisions[:1]
         self.initial = {
@@ -50,14 +50,28 @@ class EntryForm(forms.Form):
             )
             field.queryset = planned.filter(is_side_event=is_side_event)
         has_armies = any(each.format == Format.ARMIES for each in self.offered)
-        has_choice = len(self.offered) > 1
+        is_playing = bool(entrant and entrant.places.exclude(competition__phase=Phase.PLANNED).exists())
+        self.has_choice = has_choice = len(self.offered) > 1 or (is_playing and divisions != self.offered)
         used = {"division": has_choice and divisions, "side_events": has_choice and divisions != self.offered}
         self.fields = {name: field for name, field in self.fields.items() if used.get(name, has_armies)}
 
     def choices(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
         chosen = [each for each in (given.pop("division", None), *given.pop("side_events", ())) if each]
-        return given | {"competitions": chosen if len(self.offered) > 1 else None}
+        if self.entrant:
+            # Once the armies have started they are not asked about, and must not be forgotten.
+            given = {"army": self.entrant.army, "volunteers": self.entrant.volunteers} | given
+        return given | {"competitions": chosen if self.has_choice else None}
+
+
+class EntrantForm(EntryForm):
+    """The same, filled in by an organizer."""
+
+    def __init__(self, event: Event, entrant: Entrant, *args: Any) -> None:
+        super().__init__(event, entrant, *args)
+        if isinstance(army := self.fields.get("army"), forms.ChoiceField):
+            army.choices = [*Army.choices, ("", "Whichever is the smaller")]
+            self.fields["volunteers"].label = "Will play a second game, if their army is the smaller"
 
 
 class SaveFileForm(forms.Form):

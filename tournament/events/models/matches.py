@@ -146,6 +146,10 @@ class Match(models.Model):
     def lead_text(self) -> str:
         return _leads(self, self.margin, self.casualties)
 
+    @property
+    def result_in_full(self) -> str:
+        return ", with ".join(filter(None, (self.result_text, self.lead_text)))
+
 
 def _leads(match: Match, margin: int, casualties: int) -> str:
     """Who is ahead, by name, since a signed figure leaves the reader to work that out."""

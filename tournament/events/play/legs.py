@@ -17,7 +17,7 @@ from tournament.work.changes import locked
 AnyLeg = MatchGame | OutsideBattle
 
 _HOLD = "match"
-_MATCH_IS_OVER = "the match is over"
+MATCH_IS_OVER = "the match is over"
 _SAME_MOMENT = timedelta(minutes=5)
 
 
@@ -82,7 +82,7 @@ def stop_play(match: Match, reason: str, by: User | None, winner: Participant | 
         agreements.cancel_agreement(match.agreement, reason)
     for leg in _live_legs(match):
         if isinstance(leg, OutsideBattle):
-            outside_clocks.set_pause(leg, _MATCH_IS_OVER, True)
+            outside_clocks.set_pause(leg, MATCH_IS_OVER, True)
         elif winner:
             rulings.award(leg.game, leg.first_side if winner == match.first else leg.second_side, reason, by)
         else:
@@ -92,7 +92,7 @@ def stop_play(match: Match, reason: str, by: User | None, winner: Participant | 
 def play_on(match: Match) -> None:
     """Undo `stop_play`, as far as it can be: a game on this site reopens only by a referee's rollback."""
     for battle in match.outside_battles.all():
-        outside_clocks.set_pause(battle, _MATCH_IS_OVER, False)
+        outside_clocks.set_pause(battle, MATCH_IS_OVER, False)
 
 
 def give_time(match: Match, seat: int, time: timedelta, by: User) -> None:

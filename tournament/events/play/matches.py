@@ -20,7 +20,15 @@ from tournament.events.regulations import timetable
 from tournament.events.regulations.scenarios import battle_setup
 from tournament.events.regulations.wording import match_terms
 from tournament.notices.services import Topic, notify
-from tournament.pairing.series import BOTH_CONCEDED, Level, Score, decide_best_of, decide_mirrored_pair, sign
+from tournament.pairing.series import (
+    BOTH_CONCEDED,
+    Level,
+    Score,
+    decide_best_of,
+    decide_mirrored_pair,
+    decide_single,
+    sign,
+)
 from tournament.work.due import Job
 
 review_job = Job("events.review-match")
@@ -186,15 +194,19 @@ def _set_held(match: Match, is_held: bool) -> None:
 
 def _follow_games(match: Match, agreement: Agreement) -> None:
     played = legs.legs_of(match)
-    score = _score_of(match, [leg for leg in played if not leg.is_replay])
     if match.status == MatchStatus.PLAYING and (ends := legs.other_clock_ends(match, played)):
         review_job.schedule(match.pk, max(ends, timezone.now()) + timedelta(minutes=1))
         return
+    score = _score_of(match, played)
+    if score and score.conceded and not all(leg.ended_at for leg in played):
+        # The other battle of a pair is scored too, as it would be had it ended first.
+        legs.stop_play(match, legs.MATCH_IS_OVER, None)
+        score = _score_of(match, legs.legs_of(match))
     if score == BOTH_CONCEDED:
         if match.ending != Ending.FORFEIT:
             conclude(match, score, None, "Each conceded one of the two battles.", None, Ending.FORFEIT)
         return
-    note = ""
+    note = _concession(match, played)
     needs_replay = match.is_knock_out and match.competition.draw_rule == DrawRule.REPLAY
     if score and score.level == Level.DRAW and needs_replay:
         score, note = played[-1].score if played[-1].is_replay else score, "After a replay."
@@ -207,7 +219,7 @@ def _follow_games(match: Match, agreement: Agreement) -> None:
     if score is None:
         reopen(match)
     elif match.ending != Ending.PLAYED or score != _as_recorded(match, score):
-        legs.stop_play(match, "the match is over", None)
+        legs.stop_play(match, legs.MATCH_IS_OVER, None)
         winner, how = _winner_of(match, score)
         conclude(match, score, winner, how or note, None, Ending.PLAYED)
 
@@ -229,15 +241,24 @@ def _as_recorded(match: Match, like: Score) -> Score:
 
 
 def _score_of(match: Match, played: Sequence[legs.AnyLeg]) -> Score | None:
-    ended = sorted((leg for leg in played if leg.ended_at), key=lambda leg: leg.ended_at or timezone.now())
-    scores = [score for leg in ended if (score := leg.score)]
+    games = [leg for leg in played if not leg.is_replay]
+    scores = [score for leg in games if (score := leg.score)]
     if match.competition.match_kind == MatchKind.MIRRORED:
         return decide_mirrored_pair(scores)
     if match.competition.match_kind == MatchKind.BEST_OF:
-        was_replayed = match.match_games.filter(is_replay=True).exists()
-        is_over = was_replayed or (match.is_overdue and _is_cut_short(match))
-        return decide_best_of(scores, len(played) if is_over else match.competition.best_of)
-    return scores[0] if scores else None
+        is_over = len(games) < len(played) or (match.is_overdue and _is_cut_short(match))
+        return decide_best_of(scores, len(games) if is_over else match.competition.best_of)
+    return decide_single(scores[0]) if scores else None
+
+
+def _concession(match: Match, played: Sequence[legs.AnyLeg]) -> str:
+    """Why a match that was not fought out has its result. In a series, one game does not explain it."""
+    for leg in played if match.competition.match_kind != MatchKind.BEST_OF else []:
+        if (score := leg.score) and score.conceded:
+            where = f" in game {leg.number}" * (len(played) > 1)
+            how = "ran out of time" if leg.timed_out else "conceded"
+            return f"{match.players[score.level > 0]} {how}{where}."
+    return ""
 
 
 def _winner_of(match: Match, score: Score) -> tuple[Participant | None, str]:

@@ -16,7 +16,7 @@ from tournament.events.choices import (
     Stage,
     Unfinished,
 )
-from tournament.events.models import Competition, Entrant, Round
+from tournament.events.models import Competition, Entrant, Participant, Round
 from tournament.events.regulations.timetable import clock_for, round_days
 from tournament.pairing.series import Level, sign
 from tournament.pairing.tie_breaks import TieBreak
@@ -52,7 +52,9 @@ def match_terms(round_: Round) -> Terms:
 
 def competition_terms(competition: Competition) -> Terms:
     terms = [("Format", _format(competition)), ("Seeding", f"{competition.get_seeding_display()}.")]
-    terms += [("A match", _match_kind(competition)), ("Sides", f"{competition.get_sides_display()}.")]
+    terms.append(("A match", _match_kind(competition)))
+    if competition.match_kind == MatchKind.SINGLE:
+        terms.append(("Sides", f"{competition.get_sides_display()}."))
     if competition.has_table:
         names = [tie_break_words(competition, each)[0] for each in competition.tie_breaks]
         terms += [
@@ -75,7 +77,7 @@ def competition_terms(competition: Competition) -> Terms:
 
 
 def what_is_played(rounds: Sequence[Round]) -> str:
-    """The scenarios in their order, or else the game."""
+    """The scenarios in their order, or else the game, unless the competition is named after it."""
     titles = [
         f"{each.scenario_title} ({each.turns} turn{pluralize(each.turns)})"
         if each.turns
@@ -83,7 +85,9 @@ def what_is_played(rounds: Sequence[Round]) -> str:
         for each in rounds
         if each.scenario_title
     ]
-    return f"{get_text_list([*dict.fromkeys(titles)], 'and') or rounds[0].competition.get_game_display()}."
+    competition = rounds[0].competition
+    played = get_text_list([*dict.fromkeys(titles)], "and") or competition.get_game_display()
+    return "" if played == competition.name else f"{played}."
 
 
 def how_long(rounds: Sequence[Round]) -> str:
@@ -114,6 +118,17 @@ def army_verdict(scores: Mapping[str, float]) -> str:
     return f"{victor}, by {figure(most)} to {figure(least)}"
 
 
+def muster(field: Sequence[Participant]) -> str:
+    """The armies' sizes before the start."""
+    sizes = []
+    for army in Army:
+        enlisted = [each.entrant for each in field if each.entrant.army == army]
+        willing = sum(each.volunteers for each in enlisted)
+        twice = f", of whom {willing} will play twice if needed" * bool(willing)
+        sizes.append(f"{army.label}: {len(enlisted)}{twice}.")
+    return " ".join(sizes)
+
+
 def winning_army(scores: Mapping[str, float]) -> Army | None:
     lead = scores.get(Army.FRENCH, 0) - scores.get(Army.COALITION, 0)
     return {1: Army.FRENCH, -1: Army.COALITION}.get(sign(lead))
@@ -132,7 +147,7 @@ def figure(value: float) -> str:
     """Points as players write them: 3, 2½, 4.25."""
     if value % 1 == 0.5 and value > 0:
         return f"{int(value) or ''}½"
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{value:.2f}".rstrip("0").rstrip(".").replace("-", "\N{MINUS SIGN}")
 
 
 def _format(competition: Competition) -> str:

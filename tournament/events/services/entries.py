@@ -40,15 +40,11 @@ def register(
         raise Forbidden(f"An organizer has declined your entry to {event}.")
     if not event.is_taking_entries:
         raise Refused(f"Registration for {event} is closed. An organizer can still enter you.")
-    if army not in ("", *Army.values):
-        raise Refused(f"The army must be one of: {', '.join(Army.values)}.")
     is_new = entrant.status in ("", EntryStatus.WITHDRAWN)
     if is_new:
         entrant.status = EntryStatus.PENDING if event.needs_approval else _status_when_admitted(event)
         entrant.entered_at, entrant.is_checked_in = timezone.now(), event.needs_check_in
-    entrant.army, entrant.volunteers = army, volunteers
-    entrant.save()
-    _choose_competitions(entrant, competitions)
+    _make_choices(entrant, competitions, army, volunteers)
     audit(
         user,
         "entry.made" if is_new else "entry.changed",
@@ -63,6 +59,25 @@ def register(
             url=event.get_absolute_url(),
         )
     return entrant
+
+
+@change()
+def change_entry(
+    entrant: Entrant,
+    by: User,
+    competitions: Sequence[Competition] | None = None,
+    army: str = "",
+    volunteers: bool = False,
+) -> None:
+    """An organizer corrects what someone plays in, and for which army. What has started is not affected."""
+    require_organizer(locked(entrant.event), by)
+    if locked(entrant).status in (EntryStatus.DECLINED, EntryStatus.WITHDRAWN):
+        raise Refused(f"{entrant} is no longer in {entrant.event}.")
+    _make_choices(entrant, competitions, army, volunteers)
+    audit(by, "entry.changed", entrant.event, _for_the_log(entrant))
+    if entrant.user and entrant.user != by:
+        subject = f"{by} has changed your entry to {entrant.event}"
+        notify(entrant.user, Topic.EVENT, subject, _for_the_log(entrant), entrant.event.get_absolute_url())
 
 
 @change()
@@ -151,7 +166,8 @@ def bring_in(event: Event, user: User) -> Entrant:
 
 def _place_kept_for(event: Event, user: User) -> Entrant | None:
     """A roster's place under the user's address, which must be confirmed: anyone can sign up with any."""
-    kept = event.entrants.filter(user=None, listed_email__iexact=user.email).first() if user.email else None
+    places = event.entrants.filter(user=None, listed_email__iexact=user.email)
+    kept = places.exclude(status=EntryStatus.DECLINED).first() if user.email else None
     if kept is None or event.entry_of(user):
         return None
     if not EmailAddress.objects.filter(user=user, email__iexact=user.email, verified=True).exists():
@@ -160,6 +176,16 @@ def _place_kept_for(event: Event, user: User) -> Entrant | None:
             "or ask an organizer for your own link."
         )
     return kept
+
+
+def _make_choices(
+    entrant: Entrant, chosen: Sequence[Competition] | None, army: str, volunteers: bool
+) -> None:
+    if army not in ("", *Army.values):
+        raise Refused(f"The army must be one of: {', '.join(Army.values)}.")
+    entrant.army, entrant.volunteers = army, volunteers
+    entrant.save()
+    _choose_competitions(entrant, chosen)
 
 
 def _choose_competitions(entrant: Entrant, chosen: Sequence[Competition] | None) -> None:

@@ -6,14 +6,23 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from engine.record import link_hash
-from tournament.events.choices import Army, Stage
 from tournament.events.models import Competition
-from tournament.events.regulations.wording import figure
+from tournament.events.regulations.wording import army_verdict, figure
 from tournament.events.rights import lock_competition
 from tournament.events.standings.ledger import Ledger, bracket_plan, column_names
 from tournament.work.changes import Conflict, change
 
-Outline = dict[str, str]
+
+@dataclass(frozen=True)
+class Fact:
+    subject: str
+    state: str
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.state}".strip()
+
+
+Outline = dict[str, Fact]
 
 
 class StalePreview(Conflict):
@@ -30,43 +39,43 @@ class Preview:
 
 
 def outline(competition: Competition) -> Outline:
-    """A sentence for each match, player and title, under keys that last."""
+    """A fact about each match, player and title, under keys that last."""
     ledger = Ledger(Competition.objects.get(pk=competition.pk))
-    lines = {}
+    facts = {}
     for pk, each in ledger.participants.items():
         byes = "".join(f", with a bye requested in round {number}" for number in each.requested_byes)
-        lines[f"player-{each.entrant.user_id or -pk}"] = f"{each} is {each.departure or 'in the field'}{byes}"
-    for match in ledger.matches:
-        lines[match.key] = (
-            f"{match.title} ({', with '.join(filter(None, (match.result_text, match.lead_text)))})"
+        facts[f"player-{each.entrant.user_id or -pk}"] = Fact(
+            f"{each} is", f"{each.departure or 'in the field'}{byes}"
         )
+    for match in ledger.matches:
+        facts[match.key] = Fact(f"{match.title}.", match.result_in_full)
     if ledger.bracket:
         names = column_names(bracket_plan(competition, len(ledger.participants)))
         for key, tie in ledger.bracket.ties.items():
             if tie.players and not tie.is_drawn_up:
                 name = names[tie.fixture.section, tie.fixture.column]
-                lines[key] = f"{name}: {ledger.participants[tie.players[0]]} awaits an opponent"
-    scored = {player.pk for match in ledger.matches_of(Stage.TABLE) for player in match.players}
-    for row in (row for table in ledger.tables for row in table.rows if row.player in scored and row.points):
-        lines[f"points-{row.player}"] = (
-            f"{ledger.participants[row.player]} has {figure(row.points)} in the table"
-        )
-    for army, points in ledger.army_scores.items():
-        lines[f"army-{army}"] = f"The {Army(army).label} army has {figure(points)}"
+                facts[key] = Fact(f"{name}:", f"{ledger.participants[tie.players[0]]} awaits an opponent")
+    for row in (row for table in ledger.tables for row in table.rows if row.points):
+        facts[f"points-{row.player}"] = Fact(f"{ledger.participants[row.player]} has", _points(row.points))
+    for army, points in ledger.armies:
+        facts[f"army-{army}"] = Fact(f"The {army.label} army has", _points(points))
+    if verdict := army_verdict(ledger.competition.final_army_scores):
+        facts["armies"] = Fact("", verdict)
     if champion := ledger.participants.get(ledger.competition.champion_id or 0):
-        lines["champion"] = f"{champion} is champion"
-    return lines
+        facts["champion"] = Fact("", f"{champion} is champion")
+    return facts
 
 
 def changes_between(before: Outline, after: Outline) -> list[str]:
     changes = []
     for key in before | after:
-        if key not in after:
-            changes.append(f"No longer so: {before[key]}.")
-        elif key not in before:
-            changes.append(f"{after[key]}.")
-        elif before[key] != after[key]:
-            changes.append(f"{after[key]}. Until now: {before[key]}.")
+        old, new = before.get(key), after.get(key)
+        if new is None:
+            changes.append(f"No longer so: {old}.")
+        elif old is None:
+            changes.append(f"{new}.")
+        elif old != new:
+            changes.append(f"{new} (until now: {old.state if old.subject == new.subject else old}).")
     return changes
 
 
@@ -86,3 +95,7 @@ def carry_out(competition: Competition, action: Callable[[], object], fingerprin
     if fingerprint and fingerprint != done.fingerprint:
         raise StalePreview("That would no longer do what the preview showed, so nothing was done.")
     return done
+
+
+def _points(points: float) -> str:
+    return f"{figure(points)} point{'s' * (points not in (0.5, 1))}"

@@ -53,7 +53,9 @@ def judge_roster(event: Event, lines: list[RosterLine]) -> list[JudgedRow]:
     if not competitions:
         raise Refused(f"Everything in {event} has started. Enter a late player from the competition's page.")
     accounts, entered = _accounts_named_in(lines), list(event.entrants.select_related("user"))
-    seen = {mark: "is already in the event" for entrant in entered for mark in _marks(entrant)}
+    # A place that was declined before anyone took it up was most likely a wrong row, now corrected.
+    kept = [each for each in entered if each.user or each.status != EntryStatus.DECLINED]
+    seen = {mark: "is already in the event" for entrant in kept for mark in _marks(entrant)}
     room = (
         event.cap - sum(each.status == EntryStatus.ENTERED for each in entered) if event.cap else len(lines)
     )

@@ -10,6 +10,7 @@ register.filter("army_verdict", wording.army_verdict)
 register.filter("what_is_played", wording.what_is_played)
 register.filter("how_long", wording.how_long)
 register.filter("days", timetable.round_days)
+register.filter("muster", wording.muster)
 register.filter("fit", timetable.fit_of)
 
 

@@ -22,6 +22,7 @@ from tournament.events.forms.organizing import (
     OrganizerForm,
     RosterForm,
 )
+from tournament.events.forms.playing import EntrantForm, EntryForm
 from tournament.events.models import Event
 from tournament.events.roster_files import RosterLine
 from tournament.events.services import entries, rosters, setup
@@ -117,7 +118,8 @@ def add_competition(request: HttpRequest, slug: str) -> HttpResponse:
 def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.organized_event(signed_in(request), slug)
     listed = event.entrants.select_related("user").prefetch_related("places__competition")
-    return _page(request, event, "entrants", page=Paginator(listed, 200).get_page(request.GET.get("page")))
+    page = Paginator(listed, 200).get_page(request.GET.get("page"))
+    return _page(request, event, "entrants", page=page, has_choices=bool(EntryForm(event, None).fields))
 
 
 @require_POST
@@ -129,6 +131,17 @@ def decide_entry(request: HttpRequest, entrant_id: int) -> HttpResponse:
         raise Refused(f"The decision must be one of: {', '.join(entries.DECISIONS)}.")
     decision(entrant, signed_in(request))
     return redirect("events:entrants", entrant.event.slug)
+
+
+@login_required
+def change_entry(request: HttpRequest, entrant_id: int) -> HttpResponse:
+    entrant = access.entrant_for(signed_in(request), entrant_id)
+    form = EntrantForm(entrant.event, entrant, *sent(request))
+    if form.is_valid():
+        with refusals_on(form):
+            entries.change_entry(entrant, signed_in(request), **form.choices())
+            return redirect("events:entrants", entrant.event.slug)
+    return _page(request, entrant.event, "form", form=form, title=f"The entry of {entrant}", button="Save")
 
 
 @login_required
@@ -151,7 +164,8 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
                 msgspec.to_builtins(form.roster.lines), salt=_ROSTER_SALT, compress=True
             )
             good = sum(not row.faults for row in rows)
-            return _page(request, event, "roster", form=form, rows=rows, good=good, previewed=previewed)
+            counts = {"good": good, "doubtful": sum(bool(row.doubts and not row.faults) for row in rows)}
+            return _page(request, event, "roster", form=form, rows=rows, previewed=previewed, **counts)
     return _page(request, event, "roster", form=form)
 
 

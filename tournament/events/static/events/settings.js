@@ -10,6 +10,7 @@ function relevance() {
   const hasTable = !format.endsWith("elimination");
   const hasPlayOff = format.endsWith("knock-out");
   const isSwiss = format.startsWith("swiss") || format === "armies";
+  const isOneGame = (value("match_kind") ?? form.dataset.matchKind) === "single";
   return [
     [/^groups$/, format === "groups-knock-out"],
     [/^swiss_rounds$|bye_points$/, isSwiss],
@@ -18,6 +19,7 @@ function relevance() {
     [/^has_third_place$/, hasPlayOff || format === "single-elimination"],
     [/^has_reset$/, format === "double-elimination"],
     [/^draw_rule$/, hasPlayOff || !hasTable],
+    [/^sides$/, value("sides") !== "assigned" || (format !== "armies" && isOneGame)],
     [/^best_of$/, value("match_kind") === "best-of"],
     [/^(scenario_names|allows_take_backs)$/, !elsewhere],
     [/^report_days$/, elsewhere],
