@@ -5,8 +5,9 @@ import re
 import pytest
 
 from engine.napoleonic.rulings import CORRECTABLE
-from tests.disputes.cups import DETACH, STRAY, accept_all, new_cup, rule
+from tests.disputes.cups import DETACH, STRAY, accept_all, appeal, new_cup, rule
 from tests.forms import fields_in
+from tournament.disputes import facts
 from tournament.disputes.access.referees import policy_of
 from tournament.disputes.models import Case
 from tournament.disputes.services import breaches, casebook
@@ -45,6 +46,11 @@ def test_a_breach_that_a_players_case_has_dealt_with_leaves_the_queue(strayed, c
     assert not breaches.waiting_for(strayed.referees[1])
 
 
+def test_a_ruling_on_another_point_leaves_a_breach_in_the_queue(strayed):
+    rule(strayed.dispute(subject="clause", clause=1, rule=""), "dismiss")
+    assert breaches.waiting_for(strayed.referees[1])
+
+
 def test_a_melees_every_roll_and_modifier_is_on_the_case_page(cup, client_for):
     play(cup.first, cup.game, "move F2 7,4", "end")
     play(cup.second, cup.game, "move A1 9,4", "end")
@@ -63,6 +69,7 @@ def test_a_melees_every_roll_and_modifier_is_on_the_case_page(cup, client_for):
         ({"subject": "log", "revision": 2}, "at issue", "2"),
         ({"subject": "refusal", "order": "charge F1"}, "the last before the case", ""),
         ({"subject": "clause", "clause": 1}, "the last before the case", ""),
+        ({"subject": "clause", "clause": 1, "revision": 2}, "at issue", "2"),
     ],
 )
 def test_an_entry_is_at_issue_only_if_the_player_named_it(strayed, client_for, complaint, bearing, offered):
@@ -71,7 +78,48 @@ def test_an_entry_is_at_issue_only_if_the_player_named_it(strayed, client_for, c
     assert fields_in(referee.get(f"{url}ruling/"), "reason")["roll-back-entry"] == offered
     page = referee.get(url).text
     assert f"french · {bearing}</p>" in page
-    assert f"french, {bearing}</span>" in page
+    assert f"French, turn 1, {bearing}</span>" in page
+
+
+def test_a_line_disputed_under_a_clause_is_kept_from_the_other_side(strayed, client_for):
+    client, url = client_for(strayed.second), f"/games/{strayed.game.pk}/disputes/new/?revision=2"
+    form = fields_in(client.get(url), "subject") | {"remedy": "warn", "text": "Bait."}
+    assert "A written clause&#x27;." in client.post(url, form).text
+    page = client.post(url, form | {"subject": "clause", "clause": 1}).url
+    assert "moved to 8,2" in client.get(page).text
+    assert "8,2" not in client_for(strayed.first).get(page).text
+
+
+def test_any_entry_of_the_record_leads_to_its_own_rollback(strayed, case, client_for):
+    referee = client_for(case.referee)
+    moment = referee.get(f"{case.get_absolute_url()}?entry=1").text
+    page = referee.get(re.search(r'id="roll-back" href="([^"]+)"', moment)[1])
+    assert fields_in(page, "reason").items() >= {"roll-back": "on", "roll-back-entry": "1"}.items()
+    assert f"2. Turn 1, french: {STRAY} · " in page.text
+
+
+def test_the_appeals_referee_writes_with_the_first_reason_and_the_grounds_in_view(strayed, case, client_for):
+    rule(case, "dismiss", reason="It did no harm.")
+    appeal(case, strayed.second)
+    page = client_for(case.referee).get(f"{case.get_absolute_url()}ruling/").text
+    assert "It did no harm." in page
+    assert "The ruling was wrong." in page
+
+
+def test_the_game_links_to_its_case_until_that_is_closed(strayed, case, api_for):
+    def linked():
+        links = api_for(strayed.first).get(f"/api/v1/games/{strayed.game.pk}/").json()["links"]
+        return [link["url"] for link in links if link["name"] == "case"]
+
+    rule(case, "dismiss")
+    assert linked() == [case.get_absolute_url()]
+    accept_all(case)
+    assert linked() == []
+
+
+def test_a_refused_orders_hex_is_marked_on_the_maps(strayed):
+    marks = facts.moment_of(strayed.game, 2, order="move F2 6,5").marks
+    assert {"at": "6,5", "text": "Disputed"} in marks
 
 
 @pytest.mark.parametrize("route", ["appeal", "statements"])

@@ -94,6 +94,16 @@ def test_one_refused_order_can_be_allowed(make_user):
     assert unit(cup.game)["at"] == "8,2"
 
 
+def test_an_order_whose_turn_has_ended_is_allowed_only_with_a_rollback(cup):
+    case = cup.dispute(cup.first, subject="refusal", order="end", remedy="allow-order")
+    play(cup.first, cup.game, "end")
+    leave = {"kind": "allow-order", "order": "end"}
+    with pytest.raises(Refused, match="has ended that turn"):
+        rule(case, leave)
+    effects = rule(case, leave, {"kind": "roll-back", "entry": 1}).effects
+    assert effects[-1].told.startswith(f"{cup.first} may give the disputed order")
+
+
 def test_a_substitute_takes_the_seat_the_match_and_the_terms(strayed, case, carol):
     rule(case, SUBSTITUTE)
     strayed.match.refresh_from_db()

@@ -1,9 +1,12 @@
 """What a referee is shown of one moment of a game. All of it is from behind the fog."""
 
+import re
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+
+from django.utils.text import Truncator
 
 import engine
 from engine import AnyGame
@@ -17,8 +20,10 @@ from tournament.games.storage import history
 from tournament.games.storage.positions import ORDER_KINDS, header_of, secrets_of
 from tournament.work.changes import Refused
 
-ENTRIES_EITHER_SIDE = 6
+ENTRIES_EITHER_SIDE = 4
 MOST_SCRATCH_ORDERS = 500
+_LONGEST_LINE = 90
+_HEX = re.compile(r"\d+,\d+")
 
 
 @dataclass(frozen=True)
@@ -62,9 +67,10 @@ def moment_of(game: Game, number: int, hex_: str = "", order: str = "") -> Momen
     events = [event for event in events_for(reports, REFEREE) if event["kind"] != "changes"]
     after = history.view_at(game, REFEREE, number)
     workings = _workings(game, number, events, after, hex_, order) if game.kind == BATTLE else []
-    marks = marks_for(events) + [{"at": hex_, "text": "Disputed"}] * bool(
-        hex_ and hex_ not in _places(events)
-    )
+    marks = marks_for(events)
+    for at in [hex_] if hex_ else _HEX.findall(order)[-1:]:
+        if at not in _places(events):
+            marks.append({"at": at, "text": "Disputed"})
     return Moment(
         number,
         entry,
@@ -99,6 +105,10 @@ def entries_around(game: Game, number: int, reach: int = ENTRIES_EITHER_SIDE) ->
     return [_line_for(entry) | {"abandoned": entry["number"] not in standing} for entry in near]
 
 
+def can_go_back_to(line: Json) -> bool:
+    return not line["abandoned"] and line["actor"] != "engine"
+
+
 def try_orders(game: Game, number: int, orders: str) -> Trial:
     """Play orders for whichever side is to move, on a copy of the game after that entry."""
     if len(orders.splitlines()) > MOST_SCRATCH_ORDERS:
@@ -117,9 +127,11 @@ def _scratch_copy(game: Game, number: int) -> AnyGame:
 
 
 def _line_for(entry: Json) -> Json:
-    is_order = entry["kind"] in ORDER_KINDS
-    text = entry["text"] if is_order else told_in(events_for(entry["events"], REFEREE))
-    return {"number": entry["number"], "turn": entry["turn"], "actor": entry["actor"], "text": text}
+    """With what came of an order, since a referee does not know the players' units by their ids."""
+    order = [entry["text"]] if entry["kind"] in ORDER_KINDS else []
+    told = filter(None, [*order, told_in(events_for(entry["events"], REFEREE))])
+    words = Truncator(" · ".join(told)).chars(_LONGEST_LINE)
+    return {"number": entry["number"], "turn": entry["turn"], "actor": entry["actor"], "words": words}
 
 
 def _places(events: list[Json]) -> dict[str, str]:

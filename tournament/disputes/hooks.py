@@ -72,6 +72,8 @@ def seat_substitute(seat: Seat, former: User | None) -> None:
 def game_links(access: Access) -> Iterator[games.Link]:
     game = access.game
     if access.seat and len(game.people) == 2:
+        for number in Case.holding(game):
+            yield games.Link(f"Under dispute: case {number}", reverse("disputes:case", args=[number]), "case")
         if friendly_results.open_until(game):
             url = reverse("disputes:of-game", args=[game.pk])
             yield games.Link("Accept or dispute the result", url, "result")

@@ -12,6 +12,7 @@ from tournament.events.models import Event, Match
 from tournament.games.models import Game
 
 _DAYS = [MinValueValidator(1), MaxValueValidator(30)]
+_HOLD = "dispute "
 
 
 class Policy(models.Model):
@@ -117,7 +118,7 @@ class Case(models.Model):
     @property
     def names_an_entry(self) -> bool:
         """Otherwise `entry` is only where the record stood when the case was opened."""
-        return self.subject in (self.Subject.LOG, self.Subject.BREACH)
+        return self.subject in (self.Subject.LOG, self.Subject.BREACH) or bool(self.excerpt)
 
     @property
     def fog_has_lifted(self) -> bool:
@@ -128,7 +129,12 @@ class Case(models.Model):
     @property
     def hold_name(self) -> str:
         """What the game's clocks are paused, and its settling held, under."""
-        return f"dispute {self.pk}"
+        return f"{_HOLD}{self.pk}"
+
+    @staticmethod
+    def holding(game: Game) -> list[int]:
+        """The game's unclosed cases, found with no query, since every poll asks."""
+        return [int(name.removeprefix(_HOLD)) for name in game.holds if name.startswith(_HOLD)]
 
     @property
     def game_kind(self) -> str:

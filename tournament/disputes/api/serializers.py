@@ -99,7 +99,9 @@ class NewDisputeSerializer(PleaSerializer):
     subject = serializers.ChoiceField([each.value for each in PLAYERS_SUBJECTS])
     remedy = serializers.ChoiceField(list(SOUGHT))
     rule = serializers.CharField(max_length=LONGEST_RULE, allow_blank=True, required=False)
-    revision = serializers.IntegerField(required=False, help_text="The line of the caller's own log.")
+    revision = serializers.IntegerField(
+        required=False, help_text="The line of the caller's own log. Optional with a `clause`."
+    )
     hex = serializers.CharField(max_length=20, required=False)
     order = serializers.CharField(max_length=LONGEST_ORDER, required=False)
     clause = serializers.IntegerField(required=False, help_text="From 1.")

@@ -53,6 +53,13 @@ class DisputeForm(PleaForm):
     clause = forms.TypedChoiceField(
         label="Which clause", coerce=int, empty_value=None, required=False, widget=forms.RadioSelect
     )
+    broken_at = forms.TypedChoiceField(
+        label="Where it was broken",
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text="Optional. It leads the referee straight to that moment.",
+    )
     rule = forms.CharField(
         label="Under which rule?",
         max_length=LONGEST_RULE,
@@ -69,10 +76,15 @@ class DisputeForm(PleaForm):
         named = {"revision": "log", "hex": "hex", "order": "refusal", "clause": "clause"}
         unnamed = Case.Subject.RESULT if case.after_the_end else subjects[0] if subjects else ""
         subject = next((subject for key, subject in named.items() if asked.get(key)), unnamed)
-        super().__init__(posted(request), request.FILES or None, initial=asked | {"subject": subject})
+        initial = asked | {"subject": subject, "broken_at": asked.get("revision")}
+        super().__init__(posted(request), request.FILES or None, initial=initial)
         self._offer("subject", [(each.value, each.label) for each in subjects])
         self._offer("clause", list(enumerate(case.clauses, 1)))
-        self._offer("revision", _log_lines(case, self.data.get("revision") or asked.get("revision", "")))
+        lines = _log_lines(case, self.data.get("revision") or asked.get("revision", ""))
+        self._offer("revision", lines)
+        self._offer("broken_at", [("", "No one line"), *lines])
+        if not lines:
+            del self.fields["broken_at"]
         offered = [(kind.kind(), kind.title) for kind in fitting(case) if kind.kind() in SOUGHT]
         self._offer("remedy", [("", "Choose one"), *offered])
         self.fields["text"].label, self.fields["text"].required = "What happened?", True
@@ -84,17 +96,20 @@ class DisputeForm(PleaForm):
         assert isinstance(field, forms.ChoiceField)
         field.choices = choices
 
-    def subject_options(self) -> list[tuple[Any, forms.BoundField | None]]:
-        """Each subject's button, with the field that says which one."""
-        which = {"log": "revision", "hex": "hex", "refusal": "order", "clause": "clause"}
+    def subject_options(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        """Each subject's button, with the fields that say which one."""
+        which = {"log": ["revision"], "hex": ["hex"], "refusal": ["order"], "clause": ["clause", "broken_at"]}
         return [
-            (option, self[which[option.data["value"]]] if option.data["value"] in which else None)
+            (option, [self[name] for name in which.get(option.data["value"], ()) if name in self.fields])
             for option in self["subject"].subwidgets
         ]
 
     def complaint(self) -> Complaint:
         names = ("subject", "remedy", "rule", "revision", "hex", "order", "clause")
-        return Complaint(**{name: self.cleaned_data[name] for name in names})
+        given = {name: self.cleaned_data[name] for name in names}
+        if given["subject"] == Case.Subject.CLAUSE:
+            given["revision"] = self.cleaned_data.get("broken_at")
+        return Complaint(**given)
 
 
 def _log_lines(case: Case, wanted: str) -> list[tuple[int, str]]:

@@ -12,7 +12,7 @@ from engine.napoleonic.battlefield.scenario_format import Facing, Quality
 from engine.napoleonic.battlefield.units import Ammunition, Formation, Status
 from engine.napoleonic.rulings import CORRECTABLE
 from tournament.agreements.forms.term_fields import TermsForm
-from tournament.disputes.facts import entries_around
+from tournament.disputes.facts import can_go_back_to, entries_around
 from tournament.disputes.models import Case
 from tournament.disputes.remedies import kinds
 from tournament.disputes.remedies.kinds import MOST_HOURS, MOST_POINTS, fitting, read_remedies
@@ -57,9 +57,11 @@ class RulingForm(TermsForm):
         help_text="Both players read this. While there is fog, say nothing here of hidden units.",
     )
 
-    def __init__(self, data: QueryDict | None, case: Case) -> None:
-        super().__init__(data)
+    def __init__(self, data: QueryDict | None, case: Case, back_to: int | None = None) -> None:
+        """`back_to` is an entry from which the referee has asked to roll back."""
+        super().__init__(data, initial={kinds.RollBack.kind(): back_to is not None})
         self.case = case
+        self.back_to = back_to or (case.entry if case.names_an_entry else None)
         self.players = [(side, f"{user} ({side})") for side, user in case.players.items()]
         if case.status == Case.Status.APPEALED:
             verdicts = [(kind.kind(), kind.title) for kind in (kinds.Uphold, kinds.SetAside)]
@@ -141,8 +143,7 @@ class RulingForm(TermsForm):
     def _game_fields(self, kind: type[kinds.Base], game: Game) -> Fields:
         match kind:
             case kinds.RollBack:
-                named = self.case.entry if self.case.names_an_entry else None
-                choice = _choice("Abandon this, and all after it", self._entries(game), initial=named)
+                choice = _choice("Abandon this, and all after it", self._entries(game), initial=self.back_to)
                 return {"entry": choice}
             case kinds.CorrectUnit:
                 return _unit_fields(game)
@@ -152,7 +153,8 @@ class RulingForm(TermsForm):
                     max_length=LONGEST_ORDER,
                     required=False,
                     initial=self.case.order,
-                    help_text="The side to move may give it once this turn, despite the house rules.",
+                    help_text="The side to move may give it once this turn, despite the house rules. "
+                    "If it is not the disputed order, name it in your text for that player.",
                 )
                 return {"order": order}
             case kinds.SetTerms:
@@ -161,10 +163,10 @@ class RulingForm(TermsForm):
 
     def _entries(self, game: Game) -> list[tuple[Any, str]]:
         near = {
-            line["number"]: f"{line['number']}. Turn {line['turn']}, {line['actor']}: {line['text'][:70]}"
-            for middle in (game.entry_count, self.case.entry or 0)
+            line["number"]: f"{line['number']}. Turn {line['turn']}, {line['actor']}: {line['words']}"
+            for middle in {game.entry_count, self.case.entry or 0, self.back_to or game.entry_count}
             for line in entries_around(game, middle, _ENTRIES_OFFERED)
-            if not line["abandoned"] and line["actor"] != "engine"
+            if can_go_back_to(line)
         }
         return [("", "Choose an order"), *sorted(near.items(), reverse=True)]
 

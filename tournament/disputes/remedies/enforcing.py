@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from django.template.defaultfilters import yesno
 from django.utils import timezone
 
 import engine
@@ -123,8 +124,12 @@ def _correct_unit(bench: Bench, remedy: kinds.CorrectUnit) -> Effect:
     before = described()
     bench.correct({"unit": remedy.unit} | ({"remove": True} if remedy.remove else {"set": remedy.set}))
     after, name = described(), f"{before.get('name', remedy.unit)} ({remedy.unit})"
-    changes = [f"{name}: {key} {after.get(key)}, was {before.get(key)}." for key in remedy.set]
+    changes = [f"{name}: {key} {_said(after.get(key))}, was {_said(before.get(key))}." for key in remedy.set]
     return Effect("A unit is corrected.", tuple(changes or [f"{name} is taken off the map."]))
+
+
+def _said(value: object) -> object:
+    return yesno(value, "yes,no") if isinstance(value, bool) else value
 
 
 def _set_terms(bench: Bench, remedy: kinds.SetTerms) -> Effect:
@@ -139,6 +144,10 @@ def _set_terms(bench: Bench, remedy: kinds.SetTerms) -> Effect:
 
 
 def _allow_order(bench: Bench, remedy: kinds.AllowOrder) -> Effect:
+    case, mover = bench.case, bench.game.to_move
+    is_disputed = bool(case.order) and remedy.order == case.order
+    if is_disputed and mover and mover != case.side:
+        raise Refused(f"{bench.player(case.side)} has ended that turn. To allow the order, roll back too.")
     bench.correct({"allow": remedy.order})
     player = bench.player(bench.game.to_move)
     details = [f"The order is '{remedy.order}'. It is not played until {player} gives it."]
@@ -148,7 +157,8 @@ def _allow_order(bench: Bench, remedy: kinds.AllowOrder) -> Effect:
         raise Refused(
             f"A ruling waives only the house rules, and {player} could still not give it. {fault.message}"
         )
-    return Effect(f"{player} may give one refused order, in this player turn.", tuple(details))
+    which = "the disputed order" if is_disputed else "one refused order"
+    return Effect(f"{player} may give {which}, in this player turn.", tuple(details))
 
 
 def _adjust_points(bench: Bench, remedy: kinds.AdjustPoints) -> Effect:

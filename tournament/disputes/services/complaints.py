@@ -30,7 +30,7 @@ class Complaint:
     remedy: str
     rule: str = ""
     revision: int | None = None
-    """A line of the player's own log."""
+    """A line of the player's own log. A complaint under a clause may name one too."""
     hex: str = ""
     order: str = ""
     clause: int | None = None
@@ -81,19 +81,25 @@ def describe(case: Case, complaint: Complaint) -> None:
         if not 1 <= (number := complaint.clause or 0) <= len(case.clauses):
             raise Refused(f"Choose a written clause, from 1 to {len(case.clauses)}.")
         case.clause = case.clauses[number - 1]
+        if case.game and complaint.revision is not None:
+            _point_at_line(case, case.game, complaint.revision)
     elif case.game and complaint.subject != Case.Subject.RESULT:
         if not case.rule:
-            raise Refused("Name the rule that you say was broken or misapplied, such as S.1.")
+            clause = " If it is one of your own, choose 'A written clause'." * bool(case.clauses)
+            raise Refused(f"Name the rule that you say was broken or misapplied, such as S.1.{clause}")
         _describe_play(case, case.game, complaint)
+
+
+def _point_at_line(case: Case, game: Game, revision: int) -> None:
+    if not 1 <= revision <= game.revision_for(case.side):
+        raise Refused("Choose the line of your log that the dispute is about.")
+    case.entry = history.entry_number(game, case.side, revision)
+    case.excerpt = line_in_words(history.log(game, case.side, after=revision - 1, limit=1)[0])
 
 
 def _describe_play(case: Case, game: Game, complaint: Complaint) -> None:
     if complaint.subject == Case.Subject.LOG:
-        revision = complaint.revision or 0
-        if not 1 <= revision <= game.revision_for(case.side):
-            raise Refused("Choose the line of your log that the dispute is about.")
-        case.entry = history.entry_number(game, case.side, revision)
-        case.excerpt = line_in_words(history.log(game, case.side, after=revision - 1, limit=1)[0])
+        _point_at_line(case, game, complaint.revision or 0)
     elif complaint.subject == Case.Subject.HEX:
         case.hex = "".join(complaint.hex.split()).lower()
         if not _PLACE.fullmatch(case.hex):

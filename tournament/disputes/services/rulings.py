@@ -125,7 +125,8 @@ def _conclude(case: Case, ruling: Ruling, kinds: set[type]) -> None:
         grants_nothing = Dismiss in kinds or kinds == {SetAside}
         case.outcome = Case.Outcome.DISMISSED if grants_nothing else Case.Outcome.UPHELD
     if case.game:
-        case.game.breaches.filter(entry=case.entry or 0, reviewed_by=None).update(reviewed_by=ruling.referee)
+        judged = case.game.breaches.filter(entry=case.entry or 0, rule=case.rule, reviewed_by=None)
+        judged.update(reviewed_by=ruling.referee)
     told = " ".join(effect[0] for effect in ruling.effects)
     if ruling.on_appeal:
         docket.close(case, ruling.referee, f"{ruling.referee} decided the appeal. {told}")

@@ -10,13 +10,19 @@ from tournament.games.models import Game
 from tournament.games.storage.positions import board_of
 
 
+def entry_asked_for(request: HttpRequest, game: Game) -> int | None:
+    asked = request.GET.get("entry", "")
+    return min(int(asked[:9]), game.entry_count) if asked.isdecimal() else None
+
+
 def evidence(
     request: HttpRequest, game: Game, at_issue: int, hex_: str = "", order: str = "", is_named: bool = True
 ) -> dict[str, Any]:
     """`?entry=` steps to another moment. Unless it `is_named`, `at_issue` only dates the case."""
-    asked = request.GET.get("entry", "")
-    number = min(int(asked[:9]), game.entry_count) if asked.isdecimal() else at_issue
+    asked = entry_asked_for(request, game)
+    number = at_issue if asked is None else asked
     moment = facts.moment_of(game, number, hex_, order)
+    nearby = facts.entries_around(game, number)
     return {
         "game": game,
         "board": board_of(game),
@@ -24,7 +30,8 @@ def evidence(
         "moment": moment,
         "at_issue": at_issue,
         "bearing": "at issue" if is_named else "the last before the case",
-        "nearby": facts.entries_around(game, number),
+        "nearby": nearby,
+        "may_roll_back": any(line["number"] == number and facts.can_go_back_to(line) for line in nearby),
         "side_views": [
             (game.seat_for(side), view, moment.told[side]) for side, view in moment.side_views.items()
         ],

@@ -18,7 +18,7 @@ from tournament.disputes.forms.cases import ScratchForm
 from tournament.disputes.forms.ruling import RulingForm
 from tournament.disputes.models import Case
 from tournament.disputes.services import breaches, opening, proceedings, rulings
-from tournament.disputes.views.evidence import evidence
+from tournament.disputes.views.evidence import entry_asked_for, evidence
 from tournament.games.reference.rule_links import rule_url
 from tournament.games.storage.positions import board_of
 from tournament.work.sending import posted, refusals_on
@@ -55,9 +55,8 @@ def rule(request: HttpRequest, case_id: int) -> HttpResponse:
         messages.info(request, "Your ruling has been given.")
         return redirect(case)
     file.require_judging()
-    if case.game:
-        file.look(looks.RULING)
-    form, context = RulingForm(posted(request), case), {}
+    back_to = entry_asked_for(request, file.look(looks.RULING)) if case.game else None
+    form, context = RulingForm(posted(request), case, back_to), {}
     if form.is_valid():
         with refusals_on(form):
             draft = form.draft()

@@ -49,6 +49,7 @@ export class Standing {
     document.title = `${live.canOrder ? "Your turn · " : ""}${this.pageTitle}`;
     this.#renderTurn();
     this.#renderOutcome();
+    this.#renderLinks();
     refill(
       byId("offers"),
       live.summary.offers.map((offer) => this.#offer(offer)),
@@ -69,6 +70,14 @@ export class Standing {
     byId("clock").textContent = mover && summary.clock ? clockInWords(summary.clock) : "";
   }
 
+  /** Links that come and go while the page is open. */
+  #renderLinks() {
+    for (const anchor of document.querySelectorAll("[data-link]")) {
+      const link = this.live.summary.links.find(({ name }) => name === anchor.dataset.link);
+      Object.assign(anchor, { hidden: !link, href: link?.url ?? "" });
+    }
+  }
+
   #renderOutcome() {
     const { outcome } = this.live.view;
     byId("outcome").hidden = !outcome;
@@ -83,8 +92,6 @@ export class Standing {
     const bounds = outcome.on_points && low < high && ` A draw lies between ${figure(low)} and ${figure(high)}.`;
     fill(byId("verdict"), h("strong", {}, verdict, margin, "."), ` ${capital(reason)}.`, points, bounds);
     byId("fog-lifted").hidden = this.live.summary.status !== "settled";
-    const answer = this.live.summary.links.find(({ name }) => name === "result");
-    Object.assign(byId("answer-result"), { hidden: !answer, href: answer?.url ?? "" });
   }
 
   /** Each button names its offer, so an answer never lands on one that has taken its place. */
