@@ -36,6 +36,12 @@ def test_there_is_no_report_while_the_battle_goes_on(game, alice, client_for):
     assert "when the battle is over" in client_for(alice).get(f"/games/{game.pk}/report/").text
 
 
+@pytest.mark.parametrize("part", ["report/", "report/1.png", "report.zip"])
+def test_a_spectator_is_told_to_wait_until_the_fog_lifts(game, client_for, part):
+    finish(game)
+    assert "Once the match is settled" in client_for(None).get(f"/games/{game.pk}/{part}").text
+
+
 def test_the_report_tells_the_battle_and_packs_its_pictures(game, alice, client_for):
     play(alice, game, *ATTACK)
     finish(game)

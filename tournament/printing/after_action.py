@@ -13,6 +13,7 @@ from tournament.games.storage.positions import board_of
 from tournament.printing.area import Area
 from tournament.printing.press import moment_in_words, viewer_in_words
 from tournament.printing.sheet import MOST_HEXES, Sheet
+from tournament.work.changes import Refused
 
 _MOST_CHAPTERS, _MOST_HIGHLIGHTS = 4, 7
 _MARGIN = 3
@@ -139,6 +140,10 @@ class AfterActionReport:
         return " ".join(sentences)
 
     def _toll(self, before: Json, after: Json) -> str:
+        if not (before["score"] and after["score"]):
+            raise Refused(
+                "A spectator sees nothing under fog. Once the match is settled, the report tells all."
+            )
         tolls = []
         for side in self.board["sides"]:
             then, now = (view["score"]["losses"][side] for view in (before, after))
