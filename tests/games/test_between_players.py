@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.fields import HIDDEN_MOVE, VOLLEY
+from tests.games.fields import FORD, HIDDEN_MOVE, VOLLEY
 from tournament.games.services import rulings
 from tournament.games.services.offers import answer_offer, ask_take_back
 from tournament.games.services.orders import play
@@ -95,6 +95,25 @@ def test_checks_and_sandboxes_use_neither_the_games_dice_nor_its_position(start_
     checked = route(alice, games[0]).post("check/", orders=[HIDDEN_MOVE, VOLLEY]).json()["results"]
     assert [(each["depends_on_dice"], each["events"]) for each in checked] == [(False, []), (True, [])]
     assert route(alice, games[0]).get().json()["revision"] == 0
+
+
+def test_a_waiting_player_plans_their_next_turn(battle, bob, route):
+    waiting, march = route(bob, battle), "move A2 14,2"
+    tried = waiting.post("sandbox/", orders=[march], unit="A1").json()
+    assert (tried["results"][0]["status"], tried["view"]["to_move"]) == ("played", "allied")
+    assert "fire A1 7,2" in tried["legal_orders"]
+    assert waiting.post("check/", orders=[march]).json()["results"][0]["status"] == "played"
+    assert waiting.get().json()["to_move"] == "french"
+
+
+def test_nobody_plans_past_the_last_turn_or_a_move_that_cannot_be_passed(
+    start_battle, checkers, alice, bob, route
+):
+    short = start_battle(FORD | {"turns": 1})
+    play(alice, short, "end")
+    for user, game in ((alice, short), (bob, checkers)):
+        view = route(user, game).post("sandbox/").json()["view"]
+        assert (view["to_move"], view["outcome"]) == (game.to_move, None)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from tournament.games.access import is_seated
 from tournament.games.api import shapes
 from tournament.games.api.route import PlayerRoute, answers
 from tournament.games.models import Game
+from tournament.games.overviews.plans import ready_for_plans
 from tournament.games.reference.rule_links import refusing
 from tournament.games.services.orders import give_orders, results_as_json
 from tournament.games.storage.positions import load_engine
@@ -46,7 +47,7 @@ class TryingRoute(PlayerRoute):
     """Works on what the caller's side knows, with none of the game's dice, and stores nothing."""
 
     def sandbox(self, plan: dict[str, Any]) -> tuple[AnyGame, Submission]:
-        known = load_engine(self.game).as_known_by(self.seat.side, seed=f"sandbox {plan.get('seed', '')}")
+        known = ready_for_plans(load_engine(self.game), self.seat.side, f"sandbox {plan.get('seed', '')}")
         with refusing(self.game.kind):
             return known, engine.submit_orders(
                 known, plan.get("orders", ""), self.seat.side, skip_refused=True
@@ -57,9 +58,10 @@ class Check(TryingRoute):
     @extend_schema(request=shapes.Orders, responses=answers(shapes.Checked))
     def post(self, request: Request, id: int) -> Response:
         """Try a turn without playing it."""
+        orders, side = self.sent(shapes.Orders)["orders"], self.seat.side
         with refusing(self.game.kind):
             checked = engine.check_orders(
-                load_engine(self.game), self.sent(shapes.Orders)["orders"], self.seat.side
+                ready_for_plans(load_engine(self.game), side, "check"), orders, side
             )
         # What the trial dice did would only mislead.
         return Response(
@@ -90,6 +92,9 @@ class Ask(TryingRoute):
     def post(self, request: Request, id: int) -> Response:
         """Advice, such as a route or the odds, from the caller's own knowledge."""
         asked = self.sent(shapes.Question)
-        known, _ = self.sandbox(asked.get("sandbox") or {})
+        if plan := asked.get("sandbox"):
+            known, _ = self.sandbox(plan)
+        else:
+            known = load_engine(self.game).as_known_by(self.seat.side)
         with refusing(self.game.kind):
             return Response(known.ask(self.seat.side, asked["question"], asked["details"]))

@@ -1,1 +1,1 @@
-"""What is read and never changed: a game's state and luck, a player's agenda and calendar."""
+"""What changes nothing: a game's state and luck, a player's plans, agenda and calendar."""

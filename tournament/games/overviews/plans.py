@@ -1,0 +1,19 @@
+"""The private copy of a game on which a player tries orders."""
+
+from engine import AnyGame, OrderError
+
+
+def ready_for_plans(play: AnyGame, side: str, seed: str) -> AnyGame:
+    """What the side knows, on its own turn. If it must wait, the opponent is taken to give no more orders.
+
+    Where a turn cannot be passed, or the side has none left, it is still the opponent's.
+    """
+    known = play.as_known_by(side, seed)
+    if known.to_move in (side, None):
+        return known
+    ahead = known.copy()
+    try:
+        ahead.force_end_of_turn("To plan ahead.")
+    except OrderError:
+        return known
+    return ahead if ahead.to_move == side else known
