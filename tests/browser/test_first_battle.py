@@ -11,6 +11,7 @@ from tournament.games.models import Game
 def take_the_lesson(table):
     def step(name):
         expect(table.table).to_have_attribute("data-step", name)
+        expect(table.page.locator("#end-turn.primary")).to_have_count(int(name == "end"))
 
     def drill(name, unit):
         step(name)

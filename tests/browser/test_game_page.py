@@ -9,6 +9,7 @@ from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.game_page import GamePage
 from tests.table.grounds import TWO_MELEES, setup_of, unit, units_of
 from tournament.games.services.orders import play
+from tournament.games.services.rulings import roll_back
 from tournament.games.services.starting import start_game
 from tournament.games.storage.positions import load_engine
 from tournament.work.due import run_due
@@ -147,6 +148,40 @@ def test_a_plan_from_the_sandbox_is_played_only_when_sent_and_once_though_the_an
     assert (place_of(game, "F3"), table.unit("F3")["at"], game.entry_count) == ("3,5", "3,5", 1)
 
 
+def test_a_waiting_player_has_no_empty_bar_and_can_plan_while_the_enemy_moves(open_page, alice, bob, game):
+    page = open_page(bob, width=360, touch=True)
+    table = GamePage(page).open(game.get_absolute_url())
+    assert page.locator("#bar").bounding_box()["height"] == 0
+    heading = page.locator(".table-head").bounding_box()["height"]
+    table.press("#open-sandbox")
+    expect(page.locator("#sandbox-ahead")).to_be_visible()
+    table.select("A3")
+    table.move_to("11,5")
+
+    play(alice, game, "end")
+    hear_news(page)
+    expect(page.locator("#status")).to_contain_text("your plan was tried again")
+    expect(page.locator("#sandbox-ahead")).to_be_hidden()
+    table.press("#sandbox-keep")
+    expect(page.locator("#turn-text")).to_have_value("move A3 11,5")
+    assert table.unit("A3")["at"] == "12,5"
+    assert page.locator(".table-head").bounding_box()["height"] == heading
+
+
+def test_the_log_strikes_out_what_a_rollback_abandoned(table, alice, game):
+    def struck_after_going_back_to(number):
+        roll_back(game, number, "A slip.", None)
+        hear_news(table.page)
+        expect(table.page.locator("#log li:has(.moment)").first).to_contain_text(f"from line {number}.")
+        return table.page.locator("#log li:has(.abandoned-mark:visible) code").all_text_contents()
+
+    table.press("#tab-log")
+    play(alice, game, "move F3 3,5", "fire F1 6,2", "end")
+    assert struck_after_going_back_to(1) == ["end", "fire F1 6,2"]
+    assert struck_after_going_back_to(2) == ["end"]
+    assert_accessible(table.page)
+
+
 def test_the_opponents_turn_plays_back_with_a_report_and_each_moment_has_a_link(open_page, alice, bob, game):
     play(alice, game, "end")
     play(bob, game, "move A3 9,5", "fire A1 5,2", "end")
@@ -156,6 +191,7 @@ def test_the_opponents_turn_plays_back_with_a_report_and_each_moment_has_a_link(
     expect(page.locator("#status")).to_contain_text(re.compile("Enemy cavalry .* to 9,5"))
     table.press("#step-back")
     expect(page.locator("#play-pause")).to_have_text("Play")
+    expect(page.locator("#take-back")).to_be_hidden()
     expect(page.locator("#report")).to_contain_text(re.compile(r"You lost \d+ infantry"))
     assert_no_sideways_scroll(page)
 
@@ -218,3 +254,11 @@ def test_the_map_pans_and_zooms_by_drag_wheel_keys_and_pinch(open_page, alice, g
     assert change(lambda: page.mouse.wheel(0, 200), "scale") < 0
     assert change(lambda: page.keyboard.press("+"), "scale") > 0
     assert table.read("laid.commander.selected") == []
+
+    def shows_a_fight():
+        return any(table.read(f"laid.map.isShowing('{at}')") for at in ("6,2", "6,8"))
+
+    table.read("laid.map.show(['12,5'], 2, 2)")
+    assert not shows_a_fight()
+    table.press("#zoom-front")
+    assert shows_a_fight()

@@ -80,7 +80,7 @@ def _before_the_end(known: Knowledge, possible: Melees) -> Json:
     ready = [unit for _, unit in sorted(known.own.units.items()) if unit.fights and not why_idle(unit)]
     loaded = [unit for unit in ready if fire_targets(known, unit)]
     idle = [unit for unit in ready if not (unit.moved or unit.fired or unit.fought or unit.fixed)]
-    counts = [(idle, "Not moved"), (loaded, "Could still fire")]
+    counts = [(idle, "Not moved, besides leaders and wagons"), (loaded, "Could still fire")]
     return {
         "title": "End your turn?",
         "rule": "",

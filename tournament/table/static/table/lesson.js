@@ -44,6 +44,7 @@ function showPointers(step) {
 trial.on("changed", ({ answer: { view, step }, events }) => {
   sessionStorage.setItem(KEPT, JSON.stringify(trial.orders));
   showWords(step);
+  table.endIsDue = step.name === "end";
   table.show(view, { events, canOrder: view.to_move === table.side });
   showPointers(step);
 });

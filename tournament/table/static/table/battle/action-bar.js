@@ -10,7 +10,7 @@ import { moveSummary } from "./pencil.js";
 const TURNS = [
   { by: 5, label: "↺", name: "Turn left", key: "Q" },
   { by: 1, label: "↻", name: "Turn right", key: "E" },
-  { by: 3, label: "About", name: "About face", key: "A" },
+  { by: 3, label: "About face", key: "A" },
 ];
 const DRILL = {
   line: ["Line", "L"],
@@ -48,7 +48,8 @@ export class ActionBar {
   }
 
   #render() {
-    const { canOrder, map } = this.commander;
+    const { aim, canOrder, formation, map } = this.commander;
+    this.table.areas.actions.toggleAttribute("data-aiming", Boolean(aim || formation));
     refill(this.prompt, canOrder ? this.#promptText() : []);
     refill(this.orders, canOrder ? this.#unitButtons() : [], map.canvas);
     refill(this.turn, canOrder ? this.#turnButtons() : [], map.canvas);
@@ -62,7 +63,7 @@ export class ActionBar {
     if (refusal) return h("span", { class: "barred" }, this.table.citation(refusal));
     if (aim?.kind === "attack")
       return aim.attacks.length ? "Choose the attack." : "None of your units can attack that hex.";
-    if (aim?.kind === "move") return [name, ` to ${aim.hex}: ${moveSummary(aim.move)}.`];
+    if (aim?.kind === "move") return [name, ` to ${aim.hex}: it ${moveSummary(aim.move)}.`];
     if (aim && !aim.orders.length) return [name, ": none can get nearer this turn."];
     if (aim)
       return [
@@ -95,8 +96,6 @@ export class ActionBar {
         }),
       this.#drillButtons(),
       this.#formationButtons(),
-      commander.selected.length > 0 &&
-        button({ label: "✕", name: "Let go (Esc)", id: "cancel", act: () => commander.cancel() }),
     ];
   }
 
@@ -157,11 +156,15 @@ export class ActionBar {
   #turnButtons() {
     const { commander, table } = this;
     const waiting = commander.unmoved.length;
+    const [isAiming, isHolding] = [Boolean(commander.aim || commander.formation), commander.selected.length > 0];
     const next = () => {
       commander.next();
       commander.map.canvas.focus({ preventScroll: true });
     };
     return [
+      isHolding &&
+        !isAiming &&
+        button({ label: "✕", name: "Let go (Esc)", id: "cancel", act: () => commander.cancel() }),
       button({
         label: `Next unit (${waiting})`,
         name: "Next unit that has not moved",
@@ -175,7 +178,7 @@ export class ActionBar {
         label: "End turn",
         id: "end-turn",
         key: "T",
-        primary: !commander.aim && !commander.selected.length,
+        primary: !isAiming && (table.endIsDue ?? !waiting),
         act: () => commander.order("end"),
       }),
     ];

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { BattleMap } from "../map/battle-map.js";
 import { describeHex, nameIn } from "../map/describe.js";
+import { centreOf } from "../map/hexes.js";
 import { legendOf } from "../map/legend.js";
 import { ring, tag } from "../map/marks.js";
 import { overviewOf } from "../map/overview.js";
@@ -18,14 +19,18 @@ import { measuresOf, reportOf } from "./report.js";
 import { UnitTab } from "./unit-tab.js";
 
 const OPENING_SCALE = 0.56;
+const EXAMPLES = ["move F1 6,4", "face F1 ne", "form F1 square", "fire F1 8,4", "melee F1+F2 7,4", "end"];
+
+const unbroken = (words) => words.replaceAll(" ", "\u00a0");
 
 export const createBoard = (table) => new BattleBoard(table);
 
 class BattleBoard {
   #wasPresent = true;
   #hexRead = null;
-  orderHelp =
-    "One to a line, with the ids from the Unit tab: move F1 6,4 · face F1 ne · form F1 square · fire F1 8,4 · melee F1+F2 7,4 · end";
+  /** A turn can be passed, so the sandbox can go on to the player's next. */
+  plansAhead = true;
+  orderHelp = `One to a line, with the ids from the Unit tab: ${EXAMPLES.map(unbroken).join(" · ")}`;
 
   constructor(table) {
     this.table = table;
@@ -94,6 +99,21 @@ class BattleBoard {
     if (!this.#isShowingOwnArmy()) this.map.reveal(own[0].at);
   }
 
+  /** A small screen shows one's own army and no more, so this finds the enemy. */
+  #showFront() {
+    const { map, table } = this;
+    const own = this.commander.ownUnits;
+    const enemies = map.view.units.filter((unit) => unit.side !== table.side);
+    const pairs = own.flatMap((unit) => enemies.map((enemy) => [unit.at, enemy.at]));
+    if (!pairs.length) return table.say("No enemy is in sight.");
+    const gap = (hexes) => {
+      const [from, to] = hexes.map(centreOf);
+      return Math.hypot(to.x - from.x, to.y - from.y);
+    };
+    const nearest = pairs.reduce((best, pair) => (gap(pair) < gap(best) ? pair : best));
+    map.show(nearest, 0, Math.max(map.camera.scale, OPENING_SCALE));
+  }
+
   #isShowingOwnArmy() {
     const own = this.commander.ownUnits;
     return !own.length || own.some((unit) => this.map.isShowing(unit.at));
@@ -126,7 +146,9 @@ class BattleBoard {
       tool("zoom-out", "−", "Zoom out", () => map.zoom(1 / 1.35)),
       tool("zoom-in", "+", "Zoom in", () => map.zoom(1.35)),
       tool("zoom-all", "All", "All the field", () => map.showAll()),
-      ...(table.side ? [this.overlays.control] : []),
+      ...(table.side
+        ? [tool("zoom-front", "Front", "Front: where the armies are nearest", () => this.#showFront()), this.overlays.control]
+        : []),
       tool("legend", "Key", "Key to the map", () => table.inform("Key to the map", legendOf(table.board))),
       this.readOut,
     );

@@ -2,6 +2,7 @@
 
 import { FACINGS, centreOf, cornerOf } from "../map/hexes.js";
 import { HANDLE_RADIUS, facingHandles, region, ring, route, shot, tag } from "../map/marks.js";
+import { counted } from "../words.js";
 import { headline } from "./odds.js";
 
 const LEAST_FOR_HANDLES = 0.65;
@@ -56,7 +57,7 @@ export class Pencil {
     const showHandles = near && !aim && turns.length && this.map.camera.scale >= LEAST_FOR_HANDLES;
     this.#handles = showHandles ? { hex: home, turns } : null;
     this.map.mark("hover", [
-      ...(move ? moveMarks(hex, move) : []),
+      ...(move ? moveMarks(hex, move, move.note) : []),
       showHandles &&
         facingHandles(
           home,
@@ -93,9 +94,11 @@ const targetMarks = ({ at, verbs }, units) => [
   tag(at, verbs.join(" · "), "fire", areAbove(units, at)),
 ];
 
-export const moveSummary = ({ cost, left, note }) => [`costs ${cost}`, `${left} left`, note].filter(Boolean).join(", ");
+export const moveSummary = ({ cost, left, note }) =>
+  `costs ${counted(cost, "movement point")} and leaves ${left}${note ? `, ${note}` : ""}`;
 
-const moveMarks = (hex, move) => [
+/** An aimed move has its note in the bar, where it covers no counter. */
+const moveMarks = (hex, move, note = "") => [
   route(move.path, move.note ? "fire" : "reach"),
-  tag(hex, moveSummary(move), move.note ? "fire" : "reach"),
+  tag(hex, [`costs ${move.cost}`, `${move.left} left`, note].filter(Boolean).join(", "), move.note ? "fire" : "reach"),
 ];

@@ -103,6 +103,8 @@ export class GamePage extends Emitter {
     } else if (table.scene === live) {
       if (news.length > MOST_SHOWN_AT_ONCE) await this.playback.catchUpFrom(since);
       if (table.scene === live) this.#showGame(eventsOf(news), true);
+    } else {
+      await this.sandbox?.followTheGame();
     }
     if (table.side && (live.canOrder || live.view.outcome)) await Promise.all([this.#report(), this.#markSeen()]);
   }

@@ -22,17 +22,16 @@ export class Log {
   #render() {
     const { earliest, latest } = this.chronicle;
     const from = Math.max(earliest, latest - this.#shown);
-    const entries = this.chronicle
-      .between(from)
-      .filter((entry) => entry.events.some((event) => event.text))
-      .reverse();
+    const newestFirst = this.chronicle.between(from).reverse();
+    const abandoned = abandonedAmong(newestFirst);
+    const entries = newestFirst.filter((entry) => entry.events.some((event) => event.text));
     const headingOf = (entry) =>
       entry && `Turn ${entry.turn} · ${entry.kind === "result" ? "Result" : title(entry.side)}`;
     fill(
       byId("log"),
       entries.map((entry, index) => [
         headingOf(entry) !== headingOf(entries[index - 1]) && h("li", { class: "log-turn" }, headingOf(entry)),
-        this.#line(entry),
+        this.#line(entry, abandoned.has(entry.revision)),
       ]),
     );
     byId("earlier").hidden = from === 0;
@@ -40,7 +39,7 @@ export class Log {
   }
 
   /** Kept, so that a line which the player has unfolded stays open as the log grows. */
-  #line({ revision, order, events }) {
+  #line({ revision, order, events, back_to: backTo }, isAbandoned) {
     if (!this.#lines.has(revision)) {
       const onclick = (event) => {
         if (event.ctrlKey || event.metaKey) return;
@@ -53,9 +52,13 @@ export class Log {
         revision,
       );
       const told = events.filter((event) => event.text).map((event) => this.#event(event, revision));
-      this.#lines.set(revision, h("li", {}, link, h("div", {}, order && h("code", {}, order), told)));
+      const mark = h("span", { class: "badge abandoned-mark" }, "Rolled back");
+      const resumed = backTo !== null && h("p", {}, `Play goes on from ${backTo ? `line ${backTo}` : "the opening"}.`);
+      this.#lines.set(revision, h("li", {}, link, h("div", {}, mark, order && h("code", {}, order), told, resumed)));
     }
-    return this.#lines.get(revision);
+    const line = this.#lines.get(revision);
+    line.classList.toggle("abandoned", isAbandoned);
+    return line;
   }
 
   #event(event, revision) {
@@ -73,6 +76,17 @@ export class Log {
       rolls.length > 0 && h("p", { class: "rolls" }, rolls),
     ];
   }
+}
+
+/** The revisions that a rollback undid, unless a later one went back to them: as history.standing_log. */
+function abandonedAmong(newestFirst) {
+  const abandoned = new Set();
+  let standing = Infinity;
+  for (const { revision, back_to: backTo } of newestFirst) {
+    if (revision > standing) abandoned.add(revision);
+    else standing = backTo ?? standing;
+  }
+  return abandoned;
 }
 
 export function momentUrl(revision) {

@@ -33,16 +33,35 @@ export class Sandbox {
     if (page.table.scene !== this.trial) this.fromDraft = orders.length > 0;
     const trial = new Trial(page.live.api, randomKey());
     trial.on("changed", ({ answer: { view }, events }) => {
+      if (view.to_move !== page.table.side && !trial.orders.length) {
+        page.returnToGame();
+        return page.table.say("You have no turn left to plan.");
+      }
       this.trial = trial;
       page.enter("sandbox", trial);
       page.table.show(view, { events, canOrder: view.to_move === page.table.side });
-      byId("sandbox-count").textContent = counted(trial.orders.length, "order");
+      byId("sandbox-count").textContent = `${counted(trial.orders.length, "order")}.`;
+      byId("sandbox-ahead").hidden = page.live.canOrder;
       for (const id of ["sandbox-back", "sandbox-keep"]) byId(id).disabled = !trial.orders.length;
     });
+    await this.#replay(trial, orders);
+  }
+
+  /** The game has moved on beneath the sandbox, so its plan is tried again on what is known now. */
+  async followTheGame() {
+    const { table } = this.page;
+    if (table.scene !== this.trial) return;
+    const stands = await this.#replay(this.trial, this.trial.orders);
+    if (stands && table.scene === this.trial) table.say("The game has moved on, and your plan was tried again.");
+  }
+
+  /** Whether every order was played. */
+  async #replay(trial, orders) {
     const { results } = await trial.replay(orders);
     const fault = results.find(({ status }) => status === "refused" || status === "malformed");
-    if (fault) page.table.refuse(fault);
+    if (fault) this.page.table.refuse(fault);
     // A plan that lost lines on the way in must not replace the draft that still has them.
     this.fromDraft &&= !fault;
+    return !fault;
   }
 }

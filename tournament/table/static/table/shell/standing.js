@@ -20,6 +20,7 @@ export class Standing {
         table.side &&
         live.summary.take_backs &&
         live.view.to_move &&
+        table.view.to_move === table.side &&
         revision < live.revision
       );
     });
@@ -44,6 +45,7 @@ export class Standing {
     Object.assign(table.element.dataset, {
       revision: live.revision,
       yourTurn: live.canOrder,
+      mayPlan: live.canOrder || Boolean(table.laid.plansAhead && live.view.to_move),
       over: Boolean(live.view.outcome),
     });
     document.title = `${live.canOrder ? "Your turn · " : ""}${this.pageTitle}`;
@@ -63,7 +65,7 @@ export class Standing {
   #renderTurn() {
     const { summary, view, canOrder } = this.live;
     const mover = summary.players.find(({ side }) => side === view.to_move);
-    const waiting = mover && (mover.computer ? "The computer is thinking…" : `Waiting for ${mover.name}`);
+    const waiting = mover && (mover.computer ? "Computer to play…" : `Waiting for ${mover.name}`);
     const badge = byId("whose-turn");
     badge.textContent = canOrder ? "Your turn" : (waiting ?? "Game over");
     badge.className = `badge${canOrder ? " good" : ""}`;

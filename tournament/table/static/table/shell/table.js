@@ -2,8 +2,8 @@
 //
 // A board's module exports createBoard(table), which returns an object with
 //   show(view, { events, canOrder, isPresent, follow, speed })
-// and, if it likes, orderHelp, showRefusal(refusal), working(event), report(before, after, events) and
-// measures(view).
+// and, if it likes, orderHelp, plansAhead, showRefusal(refusal), working(event), report(before, after, events)
+// and measures(view).
 //
 // Orders and questions go to the `scene`: the live game, a sandbox, or a moment of history.
 // A scene has submit(orders), ask(question, details) and legalOrders(unit).
@@ -17,6 +17,8 @@ const MOST_TOLD = 3;
 
 export class Table {
   scene = null;
+  /** The lesson says when it is time to end the turn. With null, the board judges. */
+  endIsDue = null;
   #busy = false;
 
   constructor({ board, side, viewer = side, rulesUrl, ruleUrl, disputeUrl }) {
