@@ -114,11 +114,11 @@ def in_full(response):
 @pytest.fixture
 def live_through(make_user, time_machine, monkeypatch):
     """Gives all that was sent at the wanted stages of one world, and then unmakes that world."""
-    chance = random.Random()
+    chance, room = random.Random(), shutil.disk_usage(".")
     monkeypatch.setattr(os, "urandom", chance.randbytes)
     monkeypatch.setattr(random, "_urandom", chance.randbytes)  # Behind all of `secrets`.
     monkeypatch.setattr(csrf, "_get_new_csrf_string", lambda: "c" * csrf.CSRF_SECRET_LENGTH)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _, room=shutil.disk_usage("."): room)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: room)
 
     def api_for(user):
         client = APIClient()
