@@ -75,3 +75,19 @@ def test_the_melee_rule_is_agreed_first_and_only_roadblocks_cannot_be_flagged():
     }
     assert standings.pop("C.2") == ["enforce", "off"]
     assert standings == {rule: ["enforce", "flag", "off"] for rule in ("C.1", "S.1", "S.3", "S.4")}
+
+
+def test_an_end_that_one_stray_can_still_put_right_is_not_listed():
+    game = battle(
+        """french infantry P 2,5 strength=500 formation=column
+        french skirmisher K 4,5 strength=100
+        french skirmisher Pinned 4,2 strength=100 fixed=true
+        allied infantry A 15,5 strength=600""",
+        skirmisher_range=4,
+    )
+    game.play("move P 0,8")
+    assert "end" not in game.legal_orders()
+    game.play("move K 2,7")
+    assert "end" in game.legal_orders()
+    game.play("end")
+    assert [breach["unit"] for breach in game.view("referee")["breaches"]] == ["Pinned"]
