@@ -65,8 +65,23 @@ def test_a_closed_account_loses_its_access_and_its_games(
 ):
     script, session = api_for(alice), client_for(alice)
     administrator = client_for(make_user("root", is_staff=True, is_superuser=True))
-    administrator.post("/admin/accounts/user/", {"action": "close", "_selected_action": [alice.pk]})
+    closing = {"action": "close", "_selected_action": [alice.pk]}
+    assert "cannot be undone" in administrator.post("/admin/accounts/user/", closing).text
+    assert session.get("/games/").status_code == 200
+    administrator.post("/admin/accounts/user/", closing | {"confirmed": "yes"})
     run_due()
     checkers.refresh_from_db()
     assert (script.get("/api/v1/games/").status_code, session.get("/games/").status_code) == (401, 302)
     assert checkers.winner.user == bob
+
+
+def test_one_tick_makes_an_administrator_and_none_can_lock_themselves_out(alice, make_user, client_for):
+    root = make_user("root", is_staff=True, is_superuser=True)
+    administrator, members = client_for(root), "/admin/accounts/user/"
+    everyone = {"action": "close", "_selected_action": [alice.pk, root.pk], "confirmed": "yes"}
+    assert "none was closed" in administrator.post(members, everyone).text
+    assert "another administrator" in administrator.post(f"{members}{root.pk}/change/").text
+
+    administrator.post(f"{members}{alice.pk}/change/", {"is_superuser": "on"})
+    client_for(alice).post(f"{members}{root.pk}/change/")
+    assert [client_for(each).get(members).status_code for each in (alice, root)] == [200, 302]

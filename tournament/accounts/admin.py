@@ -1,34 +1,65 @@
+from typing import Any
+
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
+from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from tournament.accounts.access import signed_in
+from tournament.accounts.administrators import set_administrator
 from tournament.accounts.closing import close_account
 from tournament.accounts.models import AuditEntry, User
 from tournament.work.admin import ReadOnlyAdmin
+from tournament.work.changes import Refused
 
 # An administrator who could set a player's password or address could sign in as them, and see through
 # the fog. So allauth's and Django's own pages for these are taken away, once they have been registered.
 admin.autodiscover()
 admin.site.unregister([EmailAddress, Group])
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = settings.SITE_NAME
+admin.site.index_title = "Administration"
+
+
+class MemberForm(forms.ModelForm[User]):
+    is_superuser = forms.BooleanField(
+        label="Administrator", required=False, help_text="Only another administrator can take it away."
+    )
 
 
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin[User]):
-    list_display = ("username", "display_name", "email", "is_active", "is_superuser")
+    form = MemberForm
+    list_display = ("username", "display_name", "email", "is_active", "is_administrator")
     search_fields = ("username", "display_name", "email")
     readonly_fields = ("username", "email", "date_joined", "last_login", "is_active")
-    fields = (*readonly_fields, "display_name", "is_staff", "is_superuser")
+    fields = (*readonly_fields, "display_name", "is_superuser")
     actions = ("close",)
 
+    @admin.display(description="administrator", boolean=True, ordering="is_superuser")
+    def is_administrator(self, user: User) -> bool:
+        return user.is_superuser
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if "is_superuser" in form.changed_data:
+            set_administrator(obj, obj.is_superuser, by=signed_in(request))
+        obj.save(update_fields=["display_name"])
+
     @admin.action(description="Close these accounts, and forfeit their games", permissions=["change"])
-    def close(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    def close(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        administrator = signed_in(request)
+        if administrator in users:
+            raise Refused("That would close your own account too, so none was closed.")
+        if "confirmed" not in request.POST:
+            return render(request, "accounts/closing.html", {"members": users})
         for user in users:
-            close_account(user, signed_in(request))
+            close_account(user, administrator)
+        return None
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
