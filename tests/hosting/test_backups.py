@@ -73,8 +73,12 @@ def test_a_backup_that_cannot_be_used_changes_nothing(backup, make_user, setting
     later = {"manifest.json": lambda text: json.dumps(json.loads(text) | {"migrations": [["games", "9999"]]})}
     with pytest.raises(CommandError, match="later release"):
         call_command("restore", altered(backup, **later), replace=True)
+    emptied = {"tables/games.seat.jsonl": lambda _: b""}
+    with pytest.raises(CommandError, match=r"games\.seat\.jsonl has been changed"):
+        call_command("restore", altered(backup, **emptied), replace=True)
+    earliest = {"manifest.json": lambda text: json.dumps(json.loads(text) | {"digests": {}})}
     with pytest.raises(CommandError, match=r"games\.seat has 0 rows of 2"):
-        call_command("restore", altered(backup, **{"tables/games.seat.jsonl": lambda _: b""}), replace=True)
+        call_command("restore", altered(backup, **emptied, **earliest), replace=True)
     assert User.objects.count() == 3
     assert (settings.MEDIA_ROOT / "save-files/one").exists()
 

@@ -30,7 +30,9 @@ class Manifest(msgspec.Struct):
     """How many each table has."""
     uploads: int
     last_numbers: dict[str, int] = {}
-    """How far each table has counted. The earliest backups do not say."""
+    """How far each table has counted. The earliest backups lack this, and the digests."""
+    digests: dict[str, str] = {}
+    """Each file's SHA-256. A zip file's own checks are gone once it has been unzipped."""
 
     def in_words(self) -> str:
         accounts, games = (self.rows.get(table, 0) for table in ("accounts.user", "games.game"))

@@ -4,6 +4,7 @@ The tables are built as the backup's migrations left them, filled, and then migr
 That is one transaction, so a restore that fails has changed nothing.
 """
 
+import hashlib
 import shutil
 from itertools import islice
 from pathlib import Path
@@ -41,7 +42,7 @@ class Restored(msgspec.Struct):
 
 def restore_backup(source: IO[bytes] | Path, replace: bool = False) -> Restored:
     with unpacked(source) as backup:
-        manifest = _manifest_of(backup)
+        manifest = _checked_manifest(backup)
         refuse_unfit_database()
         replaced = _keep_what_is_here(replace)
         try:
@@ -57,7 +58,7 @@ def restore_backup(source: IO[bytes] | Path, replace: bool = False) -> Restored:
     return Restored(manifest, replaced)
 
 
-def _manifest_of(backup: Path) -> archive.Manifest:
+def _checked_manifest(backup: Path) -> archive.Manifest:
     try:
         manifest = msgspec.json.decode((backup / archive.MANIFEST).read_bytes(), type=archive.Manifest)
     except ValueError as fault:
@@ -67,6 +68,12 @@ def _manifest_of(backup: Path) -> archive.Manifest:
         raise Refused(f"That backup is from a later release, {manifest.release}. Upgrade to restore it.")
     if (uploads := len(archive.files_in(backup / archive.UPLOADS))) < manifest.uploads:
         raise not_whole(f"It has {uploads} uploaded files of {manifest.uploads}.")
+    for file in archive.files_in(backup):
+        name = file.relative_to(backup).as_posix()
+        with file.open("rb") as content:
+            digest = hashlib.file_digest(content, "sha256").hexdigest()
+        if digest != manifest.digests.get(name, digest):
+            raise not_whole(f"Its file {name} has been changed since it was written.")
     return manifest
 
 

@@ -1,6 +1,8 @@
 """Making a backup while the site runs."""
 
+import hashlib
 import os
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO
@@ -30,8 +32,26 @@ def holds_a_club() -> bool:
     return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
 
 
+class _Backup:
+    def __init__(self, zipped: ZipFile) -> None:
+        self._zipped = zipped
+        self.digests: dict[str, str] = {}
+
+    def add(self, name: str, pieces: Iterable[bytes]) -> int:
+        """Says how many pieces there were."""
+        count, digest = 0, hashlib.sha256()
+        with self._zipped.open(name, "w", force_zip64=True) as file:
+            for piece in pieces:
+                file.write(piece)
+                digest.update(piece)
+                count += 1
+        self.digests[name] = digest.hexdigest()
+        return count
+
+
 def write_backup(target: IO[bytes]) -> archive.Manifest:
-    with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as backup:
+    with ZipFile(target, "w", ZIP_DEFLATED) as zipped:
+        backup = _Backup(zipped)
         with one_moment():
             made_at, migrations = timezone.now(), applied_migrations(MigrationLoader(connection))
             if not migrations:
@@ -42,9 +62,9 @@ def write_backup(target: IO[bytes]) -> archive.Manifest:
         # A file is stored before its row, and never changed, so every row above finds its file here.
         uploads = _write_uploads(backup)
         manifest = archive.Manifest(
-            archive.BACKUP_FORMAT, release(), made_at, migrations, rows, uploads, numbers
+            archive.BACKUP_FORMAT, release(), made_at, migrations, rows, uploads, numbers, backup.digests
         )
-        backup.writestr(archive.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+        zipped.writestr(archive.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     return manifest
 
 
@@ -100,19 +120,15 @@ def applied_migrations(loader: MigrationLoader) -> list[archive.Migration]:
     return applied
 
 
-def _write_table(backup: ZipFile, label: str, model: type[Model]) -> int:
+def _write_table(backup: _Backup, label: str, model: type[Model]) -> int:
     rows = model._base_manager.order_by("pk").values(*(each.attname for each in archive.columns_of(model)))
-    count = 0
-    with backup.open(archive.table_file(label), "w", force_zip64=True) as file:
-        for row in rows.iterator(chunk_size=100):
-            file.write(msgspec.json.encode(row) + b"\n")
-            count += 1
-    return count
+    lines = (msgspec.json.encode(row) + b"\n" for row in rows.iterator(chunk_size=100))
+    return backup.add(archive.table_file(label), lines)
 
 
-def _write_uploads(backup: ZipFile) -> int:
+def _write_uploads(backup: _Backup) -> int:
     folder = Path(settings.MEDIA_ROOT)
     files = archive.files_in(folder)
     for path in files:
-        backup.write(path, archive.UPLOADS + path.relative_to(folder).as_posix())
+        backup.add(archive.UPLOADS + path.relative_to(folder).as_posix(), [path.read_bytes()])
     return len(files)

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from django.conf import settings
 from django.core.management import CommandParser
+from django.db import connection
 
 from tournament.hosting.backups.restoring import restore_backup
 from tournament.hosting.commands import HostCommand
@@ -31,6 +33,9 @@ class Command(HostCommand):
             self.stdout.write(f"The club that was here is backed up in {restored.replaced}")
         manifest = restored.manifest
         self.stdout.write(f"Restored {manifest.in_words()}, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC.")
+        if connection.vendor != "sqlite":
+            for unused in Path(settings.DATA_DIR).glob("*.sqlite3"):
+                self.stdout.write(f"Move {unused} away, or it will be served if DATABASE_URL is ever lost.")
 
 
 @contextmanager
