@@ -6,11 +6,14 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from importlib.metadata import version
+from unittest.mock import Mock
 
 import pytest
+from django.core.management import call_command
 
 from tests.site.processes import STRUGGLE, call, eventually, free_port, running, struggle
 from tests.tools import missing
+from tournament.site.management.commands import serve
 
 PRACTICE = """
 from tournament.games.services.starting import start_practice
@@ -84,6 +87,16 @@ def test_celery_does_the_work_and_catches_up_once_redis_is_back(demo, tmp_path):
                     worker_said(r"(?s)To: player2@demo.invalid.*Your turn")
                 assert wait_for_the_computer(site, data, token, **settings), "woken on commit, with no beat"
     assert "Your turn" not in (tmp_path / "log").read_text()
+
+
+def test_the_heartbeat_does_not_wait_on_background_work(db, monkeypatch):
+    """A slow mail server holds the worker's thread for longer than an outage takes."""
+    fakes = Mock()
+    for name in ("create_server", "start_heartbeat", "start_background_work", "signal", "_adopt_address"):
+        monkeypatch.setattr(serve, name, getattr(fakes, name))
+    call_command("serve", port=0)
+    fakes.create_server.call_args.kwargs["sockets"][0].close()
+    assert fakes.start_heartbeat.call_count == fakes.start_background_work.call_count == 1
 
 
 def test_demo_accounts_are_never_served_without_the_flag(demo):

@@ -7,7 +7,6 @@ import pytest
 from tournament.site.configuration import values
 from tournament.site.configuration.settings_file import (
     SettingError,
-    load_settings_file,
     offer_settings_file,
     read_settings_file,
     settings_file,
@@ -25,7 +24,6 @@ def test_the_offered_file_sets_nothing_until_its_lines_are_used_and_is_never_ove
     assert (read_settings_file(), settings_file().stat().st_mode & 0o077) == ({}, 0)
     settings_file().write_text(settings_file().read_text().replace("\n#", "\n").replace("\n ", "\n# "))
     offer_settings_file()
-    load_settings_file()
     assert values.site_url() == "https://wargames.example.org"
     assert values.sender("Club") == "Club <wargames@example.org>"
     assert (values.database()["NAME"], values.mail_server()["EMAIL_PORT"]) == ("struggle", 587)
@@ -41,7 +39,6 @@ def test_a_file_from_notepad_is_read_and_the_environment_comes_first(environment
     ]
     settings_file().write_text("\n".join(lines), encoding="utf-8-sig", newline="\r\n")
     environment["STRUGGLE_DEBUG"] = "off"
-    load_settings_file()
     assert (values.redis_url(), values.switch("STRUGGLE_DEBUG")) == ("redis://:a$b@host/0", False)
 
 

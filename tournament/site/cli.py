@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tournament.site.configuration.data_folder import data_folder, holds_a_site, prepare_data_folder
-from tournament.site.configuration.settings_file import SettingError, load_settings_file
+from tournament.site.configuration.data_folder import data_folder, prepare_data_folder, sqlite_file
+from tournament.site.configuration.settings_file import SettingError, setting
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -91,14 +91,14 @@ def _usage() -> str:
 
 
 def _prepare_or_exit(must_exist: bool) -> None:
-    load_settings_file()
+    sign_of_a_site = data_folder() if setting("DATABASE_URL") else sqlite_file()
     try:
-        if must_exist and not holds_a_site():
+        if must_exist and not sign_of_a_site.exists():
             sys.exit(
                 f"There is no site in {data_folder()}. "
                 "Name its folder with --data, or start a new one with `struggle serve`."
             )
-        prepare_data_folder()
+        prepare_data_folder(needs_a_secret=not setting("STRUGGLE_SECRET_KEY"))
     except OSError as fault:
         sys.exit(f"Cannot keep data in {data_folder()}: {fault.strerror}. Name another folder with --data.")
 

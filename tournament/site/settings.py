@@ -5,11 +5,9 @@ from pathlib import Path
 import django_stubs_ext
 
 from tournament.site.configuration import values
-from tournament.site.configuration.data_folder import data_folder, secret_key
-from tournament.site.configuration.settings_file import load_settings_file
+from tournament.site.configuration.data_folder import data_folder
 
 django_stubs_ext.monkeypatch()
-load_settings_file()
 
 
 def _shipped(folder: str) -> Path:
@@ -20,7 +18,7 @@ def _shipped(folder: str) -> Path:
 
 DATA_DIR = data_folder()
 DOCS_DIR = _shipped("docs")
-SECRET_KEY = secret_key()
+SECRET_KEY = values.secret_key()
 DEBUG = values.switch("STRUGGLE_DEBUG")
 DEMO_SIGN_IN = False  # Only `serve --demo` on loopback turns this on.
 

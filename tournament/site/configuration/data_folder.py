@@ -15,19 +15,14 @@ def sqlite_file() -> Path:
     return data_folder() / "struggle.sqlite3"
 
 
-def holds_a_site() -> bool:
-    return data_folder().is_dir() if os.environ.get("DATABASE_URL") else sqlite_file().is_file()
-
-
-def secret_key() -> str:
-    """The environment's, or else the folder's. Empty if there is neither, which Django refuses to use."""
+def kept_secret() -> str:
     kept = data_folder() / _SECRET_FILE
-    return os.environ.get("STRUGGLE_SECRET_KEY") or (kept.read_text().strip() if kept.is_file() else "")
+    return kept.read_text().strip() if kept.is_file() else ""
 
 
-def prepare_data_folder() -> None:
+def prepare_data_folder(needs_a_secret: bool = True) -> None:
     data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not secret_key():
+    if needs_a_secret and not kept_secret():
         write_private(data_folder() / _SECRET_FILE, secrets.token_urlsafe(50))
 
 

@@ -17,7 +17,6 @@ _NAMES = (
     "STRUGGLE_API_RATE",
     "STRUGGLE_DEBUG",
     "DATABASE_URL",
-    "PGPASSWORD",
     "REDIS_URL",
     "EMAIL_URL",
 )
@@ -51,10 +50,10 @@ def offer_settings_file() -> None:
         write_private(settings_file(), _EXAMPLE)
 
 
-def load_settings_file() -> None:
-    """Whatever the environment says already comes first."""
-    for name, value in read_settings_file().items():
-        os.environ.setdefault(name, value)
+def setting(name: str) -> str:
+    """The environment's, or else the file's. Empty if it is in neither."""
+    in_file = read_settings_file().get(name, "")
+    return os.environ.get(name, "").strip() or in_file.strip()
 
 
 def read_settings_file() -> dict[str, str]:

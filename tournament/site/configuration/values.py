@@ -1,6 +1,5 @@
 """Turns what a host typed into Django's settings, or says what is wrong with it. Empty means not set."""
 
-import os
 import re
 from email.utils import formataddr, parseaddr
 from typing import Any
@@ -8,8 +7,8 @@ from urllib.parse import SplitResult, urlsplit
 
 import environ
 
-from tournament.site.configuration.data_folder import sqlite_file
-from tournament.site.configuration.settings_file import SettingError
+from tournament.site.configuration.data_folder import kept_secret, sqlite_file
+from tournament.site.configuration.settings_file import SettingError, setting
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 _TLS_FROM_THE_START, _STARTTLS = 465, 587
@@ -18,9 +17,14 @@ _HOST_NAME = re.compile(r"[\w.-]+|[\da-f:]+")
 _ESCAPES = "In a name or password, write # as %23, / as %2F, ? as %3F, [ as %5B and ] as %5D."
 
 
+def secret_key() -> str:
+    """Empty if there is none yet, which Django refuses to use."""
+    return setting("STRUGGLE_SECRET_KEY") or kept_secret()
+
+
 def site_url() -> str:
     """As a browser writes an origin, since the two are compared letter for letter."""
-    given = _given("STRUGGLE_URL") or "http://127.0.0.1:8000"
+    given = setting("STRUGGLE_URL") or "http://127.0.0.1:8000"
     url = _split(given)
     if not url or url.scheme not in _USUAL_PORTS or not url.hostname or url.username:
         raise SettingError("STRUGGLE_URL must be a whole address, such as https://wargames.example.org")
@@ -35,14 +39,14 @@ def site_url() -> str:
 def host_names() -> list[str]:
     """Django wants bare names, and people paste addresses."""
     names = ["localhost", "127.0.0.1", "[::1]"]
-    for given in [site_url(), *re.findall(r"[^\s,;]+", _given("STRUGGLE_HOSTS"))]:
+    for given in [site_url(), *re.findall(r"[^\s,;]+", setting("STRUGGLE_HOSTS"))]:
         url = _split(given if "//" in given else f"//{given}")
         names.append(given if given == "*" else _host_of(url, "STRUGGLE_HOSTS"))
     return names
 
 
 def switch(name: str) -> bool:
-    word = _given(name).lower()
+    word = setting(name).lower()
     if word in ("", "0", "off", "no", "n", "false"):
         return False
     if word in ("1", "on", "yes", "y", "true", "ok"):
@@ -51,14 +55,14 @@ def switch(name: str) -> bool:
 
 
 def count(name: str, default: int) -> int:
-    digits = _given(name) or str(default)
+    digits = setting(name) or str(default)
     if not digits.isdecimal():
         raise SettingError(f"{name} must be a whole number in plain digits, such as {default}.")
     return int(digits)
 
 
 def database() -> dict[str, Any]:
-    given = _given("DATABASE_URL")
+    given = setting("DATABASE_URL")
     found: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": sqlite_file()}
     try:
         if given:
@@ -75,7 +79,7 @@ def database() -> dict[str, Any]:
 
 
 def redis_url() -> str:
-    given = _given("REDIS_URL")
+    given = setting("REDIS_URL")
     url = _split(given)
     if given and not (url and url.scheme.startswith(("redis", "sentinel"))):
         raise SettingError(f"REDIS_URL must be like redis://:password@host/0. {_ESCAPES}")
@@ -83,7 +87,7 @@ def redis_url() -> str:
 
 
 def mail_server() -> dict[str, Any]:
-    given = _given("EMAIL_URL") or "consolemail://"
+    given = setting("EMAIL_URL") or "consolemail://"
     url = _split(given)
     is_server = url and url.scheme in _MAIL_SERVERS
     if not url or url.scheme not in environ.Env.EMAIL_SCHEMES or (is_server and not url.hostname):
@@ -105,7 +109,7 @@ def sender(site_name: str) -> str:
     """Most mail servers take mail only from the address that signed in, so that is the default."""
     account = mail_server()["EMAIL_HOST_USER"] or ""
     default = account if "@" in account else "struggle@localhost"
-    given = _given("STRUGGLE_MAIL_FROM") or default
+    given = setting("STRUGGLE_MAIL_FROM") or default
     name, bracket, rest = given.rpartition("<")  # A name may hold a comma without being in quotes.
     address = parseaddr(bracket + rest)[1]
     if not re.fullmatch(r"[^@\s]+@[^@\s]+", address, re.ASCII) or not address.isascii() or " " in rest:
@@ -113,10 +117,6 @@ def sender(site_name: str) -> str:
             "STRUGGLE_MAIL_FROM must be like wargames@example.org, or Club <club@example.org>."
         )
     return formataddr((name.strip(' "') or site_name, address))
-
-
-def _given(name: str) -> str:
-    return os.environ.get(name, "").strip()
 
 
 def _split(text: str) -> SplitResult | None:
@@ -129,14 +129,14 @@ def _split(text: str) -> SplitResult | None:
     return None if "@" in url.path + url.query + url.fragment else url
 
 
-def _host_of(url: SplitResult | None, setting: str) -> str:
+def _host_of(url: SplitResult | None, name: str) -> str:
     host = (url and url.hostname) or ""
     try:
         in_ascii = ".".join(label.encode("idna").decode() for label in host.split("."))
     except UnicodeError:
         in_ascii = ""
     if not (in_ascii and _HOST_NAME.fullmatch(host)):
-        raise SettingError(f"{setting} holds something that is no host's name, such as a space or a quote.")
+        raise SettingError(f"{name} holds something that is no host's name, such as a space or a quote.")
     return f"[{host}]" if ":" in host else in_ascii
 
 

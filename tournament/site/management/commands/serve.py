@@ -17,7 +17,7 @@ from tournament.hosting.database import bring_up_to_date
 from tournament.hosting.first_start import first_start_url, needs_an_administrator
 from tournament.site import demo
 from tournament.site.background import start_background_work, start_heartbeat, stop_background_work
-from tournament.site.configuration.settings_file import offer_settings_file, settings_file
+from tournament.site.configuration.settings_file import offer_settings_file, setting, settings_file
 from tournament.work.changes import Refused
 
 
@@ -102,7 +102,7 @@ def _adopt_address(listener: socket.socket, is_demo: bool) -> None:
     """Without STRUGGLE_URL, links in mail lead to where the server listens."""
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
-    is_published = bool(os.environ.get("STRUGGLE_URL"))
+    is_published = bool(setting("STRUGGLE_URL"))
     settings.DEMO_SIGN_IN = is_demo and address.is_loopback and not is_published
     if not is_published:
         name = (
