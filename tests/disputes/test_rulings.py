@@ -7,7 +7,7 @@ from django.core.management import call_command
 from engine.verify import verify_record
 from tests.disputes.cups import DETACH, HEATH, STRAY, accept_all, appeal, draft, new_cup, rule
 from tournament.disputes.access.case_files import file_for
-from tournament.disputes.access.looks import POSITION
+from tournament.disputes.access.looks import POSITION, log_look
 from tournament.disputes.services import rulings
 from tournament.events.services import field_changes
 from tournament.games.models import Game
@@ -112,10 +112,12 @@ def test_a_substitute_takes_the_seat_the_match_and_the_terms(strayed, case, caro
     assert file_for(carol, case.pk).party.side == "french"
 
 
-def test_a_referee_who_has_looked_can_never_be_seated(strayed, case):
-    file_for(case.referee, case.pk).look(POSITION)
+def test_a_referee_who_has_looked_can_never_be_seated(strayed, carol):
+    referee = strayed.referees[0]
+    log_look(referee, strayed.game, POSITION)
     with pytest.raises(Refused, match="seen through this game's fog"):
-        field_changes.substitute(strayed.match.first, strayed.organizer, case.referee)
+        field_changes.substitute(strayed.match.first, strayed.organizer, referee)
+    field_changes.substitute(strayed.match.first, strayed.organizer, carol)
 
 
 FAULTY = [

@@ -129,7 +129,11 @@ def terms_no_longer_wanting(agreement: Agreement) -> None:
 
 
 def substitute_joins(agreement: Agreement, user: User) -> None:
-    """Where there is a game, its seats say who joins: the sides may be swapped."""
+    # Save files and private statements leave no line in the log of looks, so having had a case is enough.
+    had_it = Q(referee=user) | Q(passed_over=user)
+    if agreement.cases.filter(had_it).exclude(subject=Case.Subject.TERMS).exists():
+        raise Refused(f"{user} has been a referee in this match, and cannot now play in it.")
+    # Where there is a game, its seats say who joins: the sides may be swapped.
     if party := agreement.party_of(user):
         for case in _unclosed(agreement.cases.filter(game=None)):
             case.join(user, party.side)

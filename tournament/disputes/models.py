@@ -273,6 +273,10 @@ class Breach(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("disputes:breach", args=[self.pk])
 
+    @property
+    def awaits_review(self) -> bool:
+        return self.reviewed_by_id is None and not self.taken_back
+
 
 class ResultAcceptance(models.Model):
     """A side in a friendly game has no quarrel with its result."""

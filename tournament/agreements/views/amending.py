@@ -19,7 +19,7 @@ from tournament.work.sending import posted, refusals_on
 
 
 def _game_and_terms(request: HttpRequest, game_id: int) -> tuple[Game, Agreement]:
-    link = get_object_or_404(AgreedGame.objects.select_related("game"), game_id=game_id)
+    link = get_object_or_404(AgreedGame.objects.select_related("game"), game__pk=game_id)
     return link.game, agreement_for(signed_in(request), link.agreement_id)
 
 

@@ -13,7 +13,7 @@ from tournament.work.sending import posted, refusals_on
 
 
 def _version(rule_set_id: int, number: int) -> RuleSetVersion:
-    return get_object_or_404(RuleSetVersion.objects.select_related(), rule_set=rule_set_id, number=number)
+    return get_object_or_404(RuleSetVersion.objects.select_related(), rule_set__pk=rule_set_id, number=number)
 
 
 @login_required

@@ -108,11 +108,14 @@ def breach(request: HttpRequest, breach_id: int) -> HttpResponse:
     if request.POST.get("action") == "pass":
         breaches.mark_reviewed(user, found)
         return redirect("disputes:desk")
-    looks.log_look(user, found.game, looks.POSITION)
-    context = evidence(request, found.game, found.entry, found.at) | {
+    context = {
+        "game": found.game,
         "breach": found,
         "offender": found.game.seat_for(found.side),
         "rule_url": rule_url(found.game.kind, found.rule),
         "others": found.game.breaches.filter(side=found.side).exclude(pk=found.pk),
     }
+    if found.awaits_review or found.game.is_settled:
+        looks.log_look(user, found.game, looks.POSITION)
+        context |= evidence(request, found.game, found.entry, found.at)
     return render(request, "disputes/breach.html", context)

@@ -1,0 +1,103 @@
+"""Who holds a referee's office, and what is left of it afterwards."""
+
+import pytest
+
+from tests.disputes.cups import accept_all, appeal, new_cup, rule
+from tournament.accounts.models import User
+from tournament.disputes.access.case_files import cases_of, file_for
+from tournament.disputes.access.referees import on_duty, policy_of
+from tournament.disputes.services import breaches, casebook, opening, policies, proceedings
+from tournament.disputes.services.complaints import Complaint
+from tournament.disputes.services.statements import Plea
+from tournament.events.services import entries, field_changes, setup
+from tournament.work.changes import Forbidden, Refused
+
+
+def test_a_referee_who_has_ruled_reads_the_case_but_no_longer_acts(strayed, case, client_for, api_for):
+    referee = case.referee
+    rule(case, {"kind": "warn", "side": "french"})
+    assert api_for(referee).get(f"/api/v1/games/{case.game_id}/").json()["viewer"] == "spectator"
+    assert not file_for(referee, case.pk).may_look
+    with pytest.raises(Forbidden):
+        proceedings.stand_down(case, referee)
+
+    appeal(case, strayed.first)
+    assert case in cases_of(referee)
+    assert file_for(referee, case.pk).rulings()[0].remedies == [{"kind": "warn", "side": "french"}]
+    for reader in (referee, case.referee):
+        assert client_for(reader).get(case.agreement.get_absolute_url()).status_code == 200
+    assert client_for(strayed.other.first_user).get(case.agreement.get_absolute_url()).status_code == 404
+
+
+@pytest.mark.parametrize("verdict", ["uphold", "set-aside"])
+def test_a_ruling_is_marked_only_if_it_was_set_aside(strayed, case, verdict):
+    rule(case, "dismiss")
+    assert not file_for(strayed.first, case.pk).was_set_aside
+    appeal(case, strayed.second)
+    rule(case, verdict)
+    assert file_for(strayed.first, case.pk).was_set_aside == (verdict == "set-aside")
+
+
+def test_a_referee_who_enters_the_event_may_no_longer_judge(make_user):
+    cup = new_cup(make_user, referees=0)
+    case = cup.dispute()
+    assert file_for(cup.organizer, case.pk).is_judging
+    entries.bring_in(cup.event, cup.organizer)
+    assert not file_for(cup.organizer, case.pk).is_judging
+    assert on_duty(cup.event) == []
+
+
+def test_organizers_take_the_duty_from_referees_whose_accounts_are_closed(strayed):
+    User.objects.filter(referee_panels__event=strayed.event).update(is_active=False)
+    assert breaches.waiting_for(strayed.organizer)
+    assert strayed.dispute().referee == strayed.organizer
+
+
+def test_one_events_referees_and_limits_are_not_anothers(cup, carol):
+    policies.set_policy(cup.organizer, cup.event, days_to_rule=9)
+    other = setup.create_event(carol, "Another")
+    assert (policy_of(other).days_to_rule, on_duty(other)) == (5, [carol])
+
+
+def test_an_administrator_never_referees_their_own_friendly(checkers, alice, bob):
+    User.objects.filter(pk=bob.pk).update(is_superuser=True)
+    case = opening.open_dispute(alice, checkers, Complaint("hex", "warn", "1", hex="12"), Plea("Unfair."))
+    assert case.referee is None
+
+
+def test_a_matchs_page_names_its_case_only_to_those_concerned(strayed, case, client_for):
+    people = [strayed.first, strayed.organizer, *strayed.referees, strayed.other.first_user]
+    pages = [client_for(user).get(strayed.match.get_absolute_url()).text for user in people]
+    assert [case.get_absolute_url() in page for page in pages] == [True, True, True, False, False]
+
+
+def test_once_the_match_is_settled_the_facts_open_and_the_breaches_lapse(strayed, api_for, wait):
+    case = strayed.dispute(subject="clause", clause=1, rule="")
+    rule(case, "dismiss")
+    accept_all(case)
+    withdrawn = strayed.dispute()
+    proceedings.withdraw(withdrawn, strayed.second)
+    strayed.finish(strayed.match, loser=strayed.first)
+    wait(days=3)
+    assert api_for(strayed.first).get(f"/api/v1/disputes/{case.pk}/facts/").status_code == 200
+    assert not breaches.waiting_for(strayed.referees[0])
+    with pytest.raises(Refused, match="once it is final"):
+        casebook.publish(withdrawn, strayed.organizer, "Nothing was decided.")
+
+
+def test_a_breach_that_has_been_dealt_with_no_longer_lifts_the_fog(strayed, client_for):
+    breach, referee = strayed.game.breaches.get(), client_for(strayed.referees[0])
+    assert "Hidden Guard" in referee.get(breach.get_absolute_url()).text
+    breaches.mark_reviewed(strayed.referees[1], breach)
+    page = referee.get(breach.get_absolute_url()).text
+    assert "Reviewed by referee2" in page
+    assert "Hidden Guard" not in page
+
+
+def test_a_referee_who_could_read_the_save_files_is_never_seated(make_user):
+    cup = new_cup(make_user, scenario="", played_elsewhere=True)
+    case = cup.dispute(about=cup.match, subject="clause", clause=1, remedy="warn")
+    proceedings.stand_down(case, case.referee)
+    for referee in cup.referees:
+        with pytest.raises(Refused, match="has been a referee in this match"):
+            field_changes.substitute(cup.match.first, cup.organizer, referee)
