@@ -113,6 +113,19 @@ def test_each_role_is_let_in_only_as_stated_and_is_shown_nothing_hidden(by_api, 
     assert not wrong, "\n".join(wrong)
 
 
+@pytest.mark.parametrize("missing", [NO_SUCH_THING, 2**63], ids=["unused", "too large for a column"])
+def test_an_id_that_names_nothing_opens_nothing(world, send, missing):
+    wrong = []
+    for name, arguments in routes():
+        ids = {key: missing for key in arguments if key.endswith("id") and key != "uid"}
+        if ids and name in RULES:
+            rules = dict(RULES[name])
+            values = world.arguments | rules.pop("args", {}) | ids
+            url = reverse(name, kwargs={key: values.get(key, NO_SUCH_THING) for key in arguments})
+            wrong += [name] * (send("first", next(iter(rules)), url) != (False, []))
+    assert wrong == []
+
+
 def test_the_admin_opens_only_to_an_administrator_and_lifts_no_fog(world, send):
     pages = [reverse("admin:index")]
     for model in admin.site._registry:

@@ -1,0 +1,121 @@
+"""A service checks the right itself. Its page does too, so the routes' test would not miss the check."""
+
+import inspect
+import pkgutil
+from importlib import import_module
+
+import pytest
+
+from tests.disputes.cups import DETACH, STRAY, draft, new_cup
+from tournament.agreements.services import amendments
+from tournament.disputes.services import breaches, casebook, policies, proceedings, rulings
+from tournament.disputes.services.statements import Plea
+from tournament.events import services
+from tournament.events.models import Competition, Entrant, Event, Match, OutsideBattle, Participant, Round
+from tournament.events.services import decisions, elsewhere, field_changes, setup
+from tournament.games.services.orders import play
+from tournament.hosting.first_start import become_first_administrator
+from tournament.pairing.series import Level, Score
+from tournament.work.changes import Forbidden, Refused
+
+# Anyone may hold an event, and whoever hands a place over has been checked by its caller.
+UNCHECKED = {setup.create_event, field_changes.hand_over}
+
+
+def event_services():
+    """Each takes whoever is acting as `by`."""
+    for found in pkgutil.iter_modules(services.__path__):
+        module = import_module(f"{services.__name__}.{found.name}")
+        for name, function in inspect.getmembers(module, inspect.isfunction):
+            is_own = function.__module__ == module.__name__ and not name.startswith("_")
+            if is_own and "by" in inspect.signature(function).parameters and function not in UNCHECKED:
+                yield function
+
+
+def is_forbidden(function, subjects, by):
+    """Whatever is not among `subjects` is given as None, since the right is checked before it is read."""
+    wanted = inspect.signature(function).parameters.values()
+    needed = {each.name: subjects.get(each.annotation) for each in wanted if each.default is each.empty}
+    needed.pop("settings", None)
+    try:
+        function(**needed | {"by": by})
+    except Forbidden:
+        return True
+    return False
+
+
+@pytest.fixture
+def cup(make_user):
+    return new_cup(make_user, scenario="", played_elsewhere=True)
+
+
+@pytest.fixture
+def subjects(cup):
+    match = cup.match
+    return {
+        Event: cup.event,
+        Competition: match.competition,
+        Round: match.round,
+        Match: match,
+        Participant: match.first,
+        Entrant: match.first.entrant,
+        OutsideBattle: match.outside_battles.get(),
+    }
+
+
+def test_another_player_may_change_nothing_in_an_event(cup, subjects):
+    every = list(event_services())
+    assert len(every) > 30
+    assert [each for each in every if not is_forbidden(each, subjects, cup.other.first_user)] == []
+
+
+def test_an_organizer_decides_nothing_in_a_match_of_their_own(cup, subjects):
+    setup.add_organizer(cup.event, cup.organizer, cup.second)
+    deciding = [each for each in event_services() if each.__module__ == decisions.__name__]
+    deciding += [field_changes.withdraw, field_changes.disqualify, field_changes.substitute]
+    assert [each for each in deciding if not is_forbidden(each, subjects, cup.second)] == []
+
+
+def test_nobody_is_brought_in_who_could_carry_a_sides_secrets(cup, carol, make_user):
+    place, replaced = cup.match.first, cup.first
+    with pytest.raises(Forbidden, match="Someone else must name you"):
+        field_changes.substitute(place, cup.organizer, cup.organizer)
+    field_changes.substitute(place, cup.organizer, carol)
+    faults = {carol: "a place", replaced: "a place", make_user("gone", is_active=False): "is closed"}
+    for user, fault in faults.items():
+        with pytest.raises(Refused, match=fault):
+            field_changes.substitute(cup.match.second, cup.organizer, user)
+        with pytest.raises(Refused, match=fault):
+            field_changes.enter_late(place.competition, cup.organizer, user)
+    field_changes.substitute(place, cup.organizer, replaced)
+    assert place.entrant.user == replaced
+
+
+def test_a_player_cannot_confirm_their_own_report(cup, subjects):
+    elsewhere.report_result(subjects[OutsideBattle], cup.first, Score(Level.MAJOR_VICTORY))
+    with pytest.raises(Forbidden, match="Your opponent confirms"):
+        elsewhere.confirm_report(subjects[OutsideBattle], cup.first, 1)
+
+
+def test_an_outsider_may_change_nothing_in_a_case_or_its_terms(make_user, carol):
+    cup = new_cup(make_user)
+    play(cup.first, cup.game, DETACH, STRAY)
+    game, case = cup.game, cup.dispute()
+    amendment = amendments.propose_amendment(cup.first, game, {"S.3": "off"})
+    for attempt in (
+        lambda: amendments.propose_amendment(carol, game, {"S.4": "off"}),
+        lambda: amendments.answer_amendment(carol, amendment, "accept"),
+        lambda: cup.dispute(carol),
+        lambda: proceedings.add_statement(case, carol, Plea("A word.")),
+        lambda: rulings.rule(case, carol, draft("dismiss")),
+        lambda: casebook.unpublish(case, carol),
+        lambda: breaches.mark_reviewed(carol, game.breaches.get()),
+        lambda: policies.invite_referee(carol, cup.event, carol),
+    ):
+        with pytest.raises(Forbidden):
+            attempt()
+
+
+def test_a_guessed_code_makes_nobody_an_administrator(carol):
+    with pytest.raises(Forbidden):
+        become_first_administrator(carol, "a guess")
