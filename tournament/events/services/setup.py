@@ -243,7 +243,7 @@ def configure_round(round_: Round, by: User, scenario: str | None = None, **sett
 @change()
 def fit_round(round_: Round, by: User, by_turn_limit: bool) -> None:
     """Take the turn limit, or else the clock, that set-up offers for a round that does not fit."""
-    lock_within(round_.competition, round_)
+    require_organizer(lock_within(round_.competition, round_).event, by)
     fit = fit_of(round_)
     setting, offer = ("turn_limit", fit.turn_limit) if by_turn_limit else ("clock_days", fit.clock_days)
     if offer is None:
