@@ -16,8 +16,9 @@ from tournament.work.changes import Refused, change
 
 def open_until(game: Game) -> datetime | None:
     """When the result will stand by itself. None if it stands already, or a case or an event holds it."""
-    if game.finished_at and game.appeal_window and not game.holds and not game.is_settled:
-        return game.finished_at + game.appeal_window
+    window: timedelta = game.appeal_window
+    if game.finished_at and window and not game.holds and not game.is_settled:
+        return game.finished_at + window
     return None
 
 
