@@ -1,0 +1,168 @@
+"""Seeds, sides, the number of rounds, and who goes on, in the cases that the whole events do not meet."""
+
+import pytest
+
+from tests.events.helpers import (
+    champion_seed,
+    fresh,
+    ledger_of,
+    on_paper,
+    organizer_of,
+    person,
+    planned,
+    record,
+    seed,
+    table_of,
+    undecided,
+)
+from tournament.events.models import Match
+from tournament.events.play import progress
+from tournament.events.roster_files import read_roster
+from tournament.events.services import decisions, field_changes, rosters, running
+from tournament.pairing.series import Level, Score
+from tournament.work.changes import Refused
+
+pytestmark = pytest.mark.django_db
+
+
+def from_roster(text, format="single-elimination", **settings):
+    competition = planned(format, 0, **settings)
+    rosters.import_roster(competition.event, organizer_of(competition), read_roster(text).lines)
+    running.start_competition(competition, organizer_of(competition))
+    return competition
+
+
+def hold(match, is_held=True):
+    Match.objects.filter(pk=match.pk).update(is_held=is_held)
+    progress.advance(fresh(match.competition))
+
+
+@pytest.mark.parametrize("text", ["Name;Rating\nC;1400\nB;\nA;1600", "Name;Seed\nC;\nB;9\nA;2"])
+def test_seeds_follow_a_rosters_ratings_or_its_numbers(text):
+    assert [str(each) for each in from_roster(text, seeding="rating").participants.all()] == ["A", "B", "C"]
+
+
+def test_whoever_has_no_army_joins_the_smaller_of_those_still_playing():
+    campaign = from_roster("Name;Army\nA;\nB;French\nC;French\nD;\nE;Allied", "armies")
+    assert [each.army[0] for each in campaign.participants.all()] == list("cfffc")
+    for number in 2, 3:
+        field_changes.withdraw(seed(campaign, number), organizer_of(campaign))
+    assert field_changes.enter_late(campaign, organizer_of(campaign), person()).army == "french"
+    with pytest.raises(Refused, match="same army"):
+        from_roster("Name;Army\nA;French\nB;French", "armies")
+
+
+@pytest.mark.parametrize(
+    ("format", "players", "settings", "names"),
+    [
+        ("swiss", 4, {}, "1 2"),
+        ("round-robin", 3, {"is_double_round": True}, "1 2 3 4 5 6"),
+        ("groups-knock-out", 5, {"groups": 3}, "1 2 3 Semi-finals Final"),
+        ("swiss-knock-out", 3, {"qualifiers": 8}, "1 2 Semi-finals Final"),
+        ("double-elimination", 3, {"has_reset": False}, "1 2 3 Grand final"),
+    ],
+)
+def test_the_rounds_fit_the_field(format, players, settings, names):
+    rounds = on_paper(format, players, **settings).rounds.all()
+    assert " ".join(each.name.removeprefix("Round ") for each in rounds) == names
+
+
+def test_a_late_entrant_adds_no_round_to_a_swiss_that_has_begun():
+    swiss = on_paper("swiss", 4)
+    field_changes.enter_late(swiss, organizer_of(swiss), person())
+    assert swiss.rounds.count() == 2
+
+
+def test_the_clubs_battles_lengthen_from_the_first_round_to_the_last():
+    cup = planned(players=0, game="maida", scenarios=["waterloo", "maida", "albuera"])
+    assert [each.scenario.source for each in cup.rounds.all()] == ["maida", "albuera", "waterloo"]
+
+
+def test_a_double_round_robin_plays_each_pair_again_with_sides_swapped():
+    league = on_paper("round-robin", 2, is_double_round=True)
+    assert len(ledger_of(league).matches) == 1
+    record(league, (1, 2))
+    assert [each.first.seed for each in ledger_of(league).matches] == [1, 2]
+
+
+def test_in_a_knock_out_the_first_side_goes_to_whoever_has_had_it_less():
+    cup = on_paper("single-elimination", 3)
+    record(cup, (3, 2))
+    assert [each.seed for each in undecided(cup)[1, 3].players] == [3, 1]
+
+
+@pytest.mark.parametrize(("format", "points"), [("swiss", 1), ("round-robin", 0)])
+def test_a_bye_scores_only_in_a_swiss(format, points):
+    table = on_paper(format, 3)
+    (bye,) = (each for each in ledger_of(table).matches if each.second is None)
+    assert (dict(table_of(table))[bye.first.seed], bool(bye.winner)) == (points, bool(points))
+
+
+def test_a_side_games_margin_is_one_game_and_a_battles_is_its_lead():
+    for game, margin in ("checkers", 1), ("maida", 0):
+        league = on_paper("round-robin", 2, game=game, tie_breaks=["margin"])
+        record(league, (2, 1))
+        assert [row.figures["margin"] for row in ledger_of(league).tables[0].rows] == [margin, -margin]
+
+
+def test_a_disputed_result_scores_nothing_and_holds_up_the_next_round_and_the_end():
+    swiss = on_paper("swiss", 4, releases_itself=False, swiss_rounds=2)
+    running.release_round(swiss.rounds.first(), organizer_of(swiss))
+    disputed = undecided(swiss)[1, 3]
+    record(swiss, (1, 3), (2, 4))
+    hold(disputed)
+    assert (dict(table_of(swiss))[1], len(ledger_of(swiss).matches)) == (0, 2)
+    hold(disputed, False)
+    running.release_round(swiss.rounds.last(), organizer_of(swiss))
+    record(swiss, (1, 2), (3, 4))
+    hold(disputed)
+    assert (fresh(swiss).phase, fresh(swiss).finished_at, champion_seed(swiss)) == ("running", None, None)
+
+
+def test_a_dispute_leaves_a_winner_in_only_if_their_own_next_match_has_been_played():
+    cup = on_paper("single-elimination", 8)
+    built_on, other = undecided(cup)[1, 8], undecided(cup)[2, 7]
+    record(cup, (1, 8), (4, 5), (2, 7), (3, 6), (1, 4))
+    hold(built_on)
+    hold(other)
+    ties = ledger_of(cup).bracket.ties
+    assert (ties["upper-2-1"].winner, len(ties["upper-2-2"].players)) == (seed(cup, 1).pk, 1)
+
+
+def test_one_who_leaves_in_the_tables_last_round_makes_way_in_the_play_off():
+    cup = on_paper("swiss-knock-out", 4, swiss_rounds=1, qualifiers=2)
+    record(cup, (1, 3))
+    field_changes.withdraw(seed(cup, 1), organizer_of(cup))
+    record(cup, (2, 4))
+    assert list(undecided(cup)) == [(2, 3)]
+
+
+def test_a_drawn_play_off_goes_to_the_higher_place_in_the_table_and_not_the_first_seeding():
+    cup = on_paper("swiss-knock-out", 2, swiss_rounds=1, qualifiers=2, draw_rule="higher-seed")
+    record(cup, (2, 1))
+    decisions.set_result(undecided(cup)[1, 2], organizer_of(cup), Score(Level.DRAW), "Agreed.")
+    assert champion_seed(cup) == 2
+
+
+def test_a_draw_with_level_casualties_waits_for_the_organizer_and_in_a_table_stays_a_draw():
+    for format, casualties, status in ("single-elimination", 0, "tied"), ("round-robin", 9, "decided"):
+        cup = on_paper(format, 2, game="maida", draw_rule="casualties")
+        match = undecided(cup)[1, 2]
+        decisions.set_result(match, organizer_of(cup), Score(Level.DRAW, 0, casualties), "Agreed.")
+        assert (match.status, match.winner) == (status, None)
+
+
+def test_those_who_miss_the_play_off_are_placed_by_their_rank_in_their_group_and_then_by_points():
+    cup = on_paper("groups-knock-out", 4, qualifiers=1, game="maida")
+    record(cup, (1, 4))
+    level = Level.MINOR_VICTORY if undecided(cup)[2, 3].first.seed == 2 else Level.MINOR_DEFEAT
+    decisions.set_result(undecided(cup)[2, 3], organizer_of(cup), Score(level), "As played.")
+    record(cup, (2, 1))
+    assert [seed(cup, number).place for number in (1, 2, 3, 4)] == [2, 1, 3, 4]
+
+
+def test_a_champion_who_is_disqualified_afterwards_yields_the_title():
+    cup = on_paper("single-elimination", 2)
+    record(cup, (1, 2))
+    field_changes.disqualify(seed(cup, 1), organizer_of(cup), "Found out.")
+    assert (champion_seed(cup), seed(cup, 1).place) == (2, None)
