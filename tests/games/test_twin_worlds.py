@@ -35,9 +35,9 @@ from tournament.work.due import run_due
 START = datetime(2030, 1, 7, 9, tzinfo=UTC)
 SLOW_AND_CONSTANT = {"schema"}
 
-PROBES = "move A1 5,5\nfire Guns 1,2\nmove C1 1,1\nmelee A1 3,5\nmove Guns 1,6\nend"
+PROBES = "move Scout 3,4\nmove Scout 2,4\nfire Guns 1,2\nmove C1 1,1\nmelee A1 3,5\nend"
 QUESTIONS = {
-    "choices": {"units": ["A1"]},
+    "choices": {"units": ["Scout"]},
     "attacks": {"units": ["Guns"], "at": "9,1"},
     "march": {"units": ["A1"], "to": "1,2"},
     "warnings": {"orders": ["end"]},

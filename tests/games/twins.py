@@ -90,6 +90,8 @@ def field_of(french):
             *french.units,
             _unit("Guns", "artillery", "12,3", 6, "allied"),
             _unit("A1", "infantry", "12,5", side="allied", brigade="Foot"),
+            # One move would take him through the wood, so a plan tried on the true position would show.
+            _unit("Scout", "leader", "5,4", None, "allied"),
         ],
     }
 
