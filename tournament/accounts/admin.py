@@ -31,6 +31,9 @@ class MemberForm(forms.ModelForm[User]):
         label="Administrator", required=False, help_text="Only another administrator can take it away."
     )
 
+    class Meta:
+        help_texts = {"username": "", "is_active": ""}  # Django's speak of changing them.
+
 
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin[User]):
