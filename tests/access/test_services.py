@@ -69,6 +69,16 @@ def test_another_player_may_change_nothing_in_an_event(cup, subjects):
     assert [each for each in every if not is_forbidden(each, subjects, cup.other.first_user)] == []
 
 
+def test_the_right_is_checked_even_with_no_match_under_way(cup, carol):
+    loser, competition = cup.match.second, cup.match.competition
+    for match in (cup.match, cup.other):
+        decisions.declare_forfeit(match, cup.organizer, None, "Neither came.")
+    with pytest.raises(Forbidden):
+        field_changes.disqualify(loser, carol, "Out of spite.")
+    with pytest.raises(Forbidden):
+        decisions.extend_all(competition, carol, 1)
+
+
 def test_an_organizer_decides_nothing_in_a_match_of_their_own(cup, subjects):
     setup.add_organizer(cup.event, cup.organizer, cup.second)
     deciding = [each for each in event_services() if each.__module__ == decisions.__name__]

@@ -1,12 +1,14 @@
 """What the one public event of the routes' test cannot show: private events, lists, and rights that lapse."""
 
 import pytest
+from django.http import Http404
 from django.urls import reverse
 
 from tests.access.world import build_world
 from tests.disputes.cups import new_cup
 from tournament.accounts.models import User
 from tournament.accounts.tokens import MOST_TOKENS, issue_token
+from tournament.events.access import entrant_for
 from tournament.events.services import elsewhere, entries, setup
 from tournament.games.overviews.calendar_feed import feed_url
 from tournament.games.services.orders import play
@@ -45,6 +47,12 @@ def test_a_private_event_shows_only_to_its_members(make_user, carol, bob, client
         client = client_for(user)
         assert [client.get(page).status_code for page in (*pages, policy)] == wanted, user
     assert client_for(None).get(f"/api/v1/games/{cup.game.pk}/").status_code == 401
+    outsider, invitations = client_for(carol), (cup.event.invitation_code, "a-guess")
+    opened = [outsider.get(reverse("events:invitation", args=[code])) for code in invitations]
+    assert [page.status_code == 404 for page in opened] == [False, True]
+    # A 403 would name the event.
+    with pytest.raises(Http404):
+        entrant_for(carol, declined.pk)
 
 
 def test_a_declined_entrant_cannot_get_back_in(alice, bob):

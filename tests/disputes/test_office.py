@@ -5,7 +5,8 @@ import pytest
 from tests.disputes.cups import accept_all, appeal, new_cup, rule
 from tournament.accounts.models import User
 from tournament.disputes.access.case_files import cases_of, file_for
-from tournament.disputes.access.referees import on_duty, policy_of
+from tournament.disputes.access.looks import POSITION
+from tournament.disputes.access.referees import has_stake, on_duty, policy_of
 from tournament.disputes.services import breaches, casebook, opening, policies, proceedings
 from tournament.disputes.services.complaints import Complaint
 from tournament.disputes.services.statements import Plea
@@ -45,6 +46,26 @@ def test_a_referee_who_enters_the_event_may_no_longer_judge(make_user):
     entries.bring_in(cup.event, cup.organizer)
     assert not file_for(cup.organizer, case.pk).is_judging
     assert on_duty(cup.event) == []
+
+
+def test_a_replaced_player_has_a_stake_in_that_match_even_once_out_of_the_event(strayed, carol, client_for):
+    former = strayed.second
+    field_changes.substitute(strayed.match.second, strayed.organizer, carol)
+    entries.decline(strayed.event.entry_of(former), strayed.organizer)
+    policies.invite_referee(strayed.organizer, strayed.event, former)
+    assert [has_stake(former, match, None) for match in (strayed.match, strayed.other)] == [True, False]
+    assert not breaches.waiting_for(former)
+    assert client_for(former).get(strayed.game.breaches.get().get_absolute_url()).status_code == 404
+
+
+def test_a_case_with_no_game_here_is_still_only_the_referees_to_rule_in(make_user, client_for):
+    cup = new_cup(make_user, scenario="", played_elsewhere=True)
+    case = cup.dispute(about=cup.match, subject="clause", clause=1, remedy="warn")
+    pages = [client_for(user).get(f"/disputes/{case.pk}/ruling/") for user in (case.referee, cup.first)]
+    assert [page.status_code for page in pages] == [200, 403]
+    assert file_for(cup.first, case.pk).rule == "S.1"
+    with pytest.raises(Refused, match="no position to look at"):
+        file_for(case.referee, case.pk).look(POSITION)
 
 
 def test_organizers_take_the_duty_from_referees_whose_accounts_are_closed(strayed):
