@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import itemgetter
 
 from engine.boards.chess_empire.orders.labour import Gather, Research
 from engine.boards.chess_empire.orders.making import Build, Create
@@ -9,6 +10,7 @@ from engine.boards.chess_empire.orders.order import Order, ready_civilians
 from engine.boards.chess_empire.pieces import KINDS, TOWNS, UNITS, Piece
 from engine.boards.chess_empire.position import Position
 from engine.boards.common.squares import NEIGHBOURS
+from engine.bots.chess_empire.defences import possible_defences, worth_of_defences
 from engine.bots.chess_empire.plans import RESOURCE_WORTH, Plan, danger, distance_to_enemy, enemies_of
 
 # What the first of each kind adds, then the second, and so on. The fall keeps an army mixed, and small.
@@ -29,16 +31,14 @@ def plan_work(position: Position, workforce: int, plans_kept: int) -> list[Order
         return _wealth(plan.position, workforce, alarm)
 
     best = Plan([], position)
-    beam = [best]
+    beam, most = [(worth(best), best)], worth(best)
     while beam:
-        longer = {
-            _basket(new.position): new
-            for plan in beam
-            for new in _purchases(plan)
-            if worth(new) > worth(plan)
-        }
-        beam = sorted(longer.values(), key=worth, reverse=True)[:plans_kept]
-        best = max([best, *beam], key=worth)
+        gains = [
+            (gain, new) for before, plan in beam for new in _purchases(plan) if (gain := worth(new)) > before
+        ]
+        longer = {_basket(new.position): (gain, new) for gain, new in sorted(gains, key=itemgetter(0))}
+        beam = sorted(longer.values(), key=itemgetter(0), reverse=True)[:plans_kept]
+        most, best = max([(most, best), *beam], key=itemgetter(0))
     for civilian in ready_civilians(best.position):
         best = best.then(Gather(civilian, _worth_saving(best.position)))
     return best.orders
@@ -50,6 +50,11 @@ def _purchases(plan: Plan) -> Iterator[Plan]:
             yield bought
     if built := _found_town(plan):
         yield _create(built, "civilian") or built
+    idle = ready_civilians(plan.position)
+    for kind, order in possible_defences(plan.position):
+        funded = _fund(plan, kind, [at for at in idle if at != order.at or kind == "improved-tower"])
+        if funded and not order.objection(funded.position):
+            yield funded.then(order)
 
 
 def _create(plan: Plan, kind: str) -> Plan | None:
@@ -105,7 +110,7 @@ def _wealth(position: Position, workforce: int, alarm: float) -> float:
     fighters = sum(sum(worths[: owned[kind]]) for kind, worths in _WORTH_OF_MORE.items())
     towns = sum(_WORTH_OF_TOWNS[: sum(owned[kind] for kind in TOWNS)])
     savings = sum(position.treasury.fresh.values()) + len(ready_civilians(position))
-    return civilians + alarm * fighters + towns + RESOURCE_WORTH * savings
+    return civilians + alarm * fighters + towns + worth_of_defences(position) + RESOURCE_WORTH * savings
 
 
 def _owned(position: Position) -> Counter[str]:

@@ -46,8 +46,12 @@ def distance_to_enemy(position: Position, square: int) -> int:
     return nearest(square, [at for at, _ in enemies_of(position)])
 
 
-def danger(enemies: list[tuple[int, Piece]], unit: Piece, square: int) -> float:
-    """The share of its hit points that the unit could expect to lose there before its next turn."""
+def danger(enemies: list[tuple[int, Piece]], unit: Piece, square: int, shelter: Piece | None = None) -> float:
+    """The share of its hit points that the piece could expect to lose there before its next turn."""
+    if shelter:
+        # Only archers reach it. It dies with its shelter, but only if nearly every blow goes there.
+        archers = [(at, enemy) for at, enemy in enemies if enemy.kind == "archer"]
+        return max(danger(archers, unit, square), danger(enemies, shelter, square) ** 3)
     return min(1, sum(_threat(enemy, at, unit, square) for at, enemy in enemies) / unit.hp)
 
 

@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from engine.boards.chess_empire.orders.fighting import Attack, Fire
+from engine.boards.chess_empire.orders.fighting import Attack, Fire, range_of_unit
 from engine.boards.chess_empire.orders.moving import Move
 from engine.boards.chess_empire.orders.order import Order
 from engine.boards.chess_empire.pieces import KINDS, TOWNS, blow
@@ -87,13 +87,14 @@ class Tactician:
         """How good a place this is for the unit to end its turn."""
         unit, enemies = position.units[square], enemies_of(position)
         wariness = self._caution * max(0, 1 - position.turns_played / (2 * _BOLD_BY_TURN))
-        value = self._leanings[square] - wariness * danger(enemies, unit, square) * _WORTH[unit.kind]
+        risk = danger(enemies, unit, square, position.buildings.get(square))
+        value = self._leanings[square] - wariness * risk * _WORTH[unit.kind]
         from_town = nearest(square, position.own_buildings(*TOWNS))
         if unit.kind == "civilian":
             # It works as well anywhere, so it keeps clear of the squares where new units appear.
             return value + (0, -3, -0.5, 0)[min(from_town, 3)] + RESOURCE_WORTH * (not unit.acted)
         targets = [at for at, enemy in enemies if blow(unit.kind, enemy.kind).damage]
-        gap = max(0, nearest(square, targets) - KINDS[unit.kind].range)
+        gap = max(0, nearest(square, targets) - range_of_unit(position, square))
         return value - _STEP_CLOSER * gap - 0.3 * (from_town == 1)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 import engine
 from engine.bots import LEVELS, make_bot, take_turn
+from engine.bots.chess_empire.economy import plan_work
 from tests.engine.boards.empires import empire
 from tests.engine.boards.positions import setup
 
@@ -71,3 +72,19 @@ def test_chess_empire_rebuilds_a_lost_capitol():
     game = engine.new_game(setup("chess-empire", "civilian b2, civilian c2", "capitol h8"))
     turn_of(game)
     assert "capitol" in [unit["kind"] for unit in game.view("light")["units"] if unit["side"] == "light"]
+
+
+@pytest.mark.parametrize(
+    ("threat", "work"),
+    [("cavalry f6", "build e5 tower"), ("cannon h5", "build e5 wall"), ("ram h2", "gather e5")],
+)
+def test_chess_empire_shelters_a_civilian_in_danger(threat, work):
+    units = setup("chess-empire", "capitol a1, civilian e5", f"capitol h8, {threat}")
+    game = engine.new_game(units | {"resources": {"light": {"stone": 1}}})
+    assert str(plan_work(game.position, workforce=9, plans_kept=4)[0]).startswith(work)
+
+
+def test_chess_empire_improves_a_tower_to_reach_the_enemy():
+    units = setup("chess-empire", "capitol a1, tower d4", "capitol h8, cannon f6")
+    game = engine.new_game(units | {"resources": {"light": {"stone": 2}}})
+    assert "improve d4" in turn_of(game)

@@ -1,0 +1,43 @@
+"""Where towers and walls could go, and what they are worth there."""
+
+from collections.abc import Iterator
+
+from engine.boards.chess_empire.orders.making import Build, BuildWall, Improve
+from engine.boards.chess_empire.orders.order import PieceOrder, ready_civilians
+from engine.boards.chess_empire.pieces import KINDS, TOWERS
+from engine.boards.chess_empire.position import Position
+from engine.boards.common.squares import DISTANCE, NEIGHBOURS
+from engine.bots.chess_empire.plans import danger, distance_to_enemy, enemies_of
+
+_LIFE_SAVED, _TOWER_IN_RANGE, _WALL_PART = 20, 12, 2
+_NEAR = 4
+
+
+def possible_defences(position: Position) -> Iterator[tuple[str, PieceOrder]]:
+    """Each with the kind that it must pay for. Only a civilian in danger builds a wall, towards the enemy."""
+    enemies, birthplaces = enemies_of(position), position.town_squares()
+    for at in ready_civilians(position):
+        if at in position.buildings or distance_to_enemy(position, at) > _NEAR:
+            continue
+        yield "tower", Build(at, "tower")
+        beside = [each for each in NEIGHBOURS[at] if position.is_empty(each) and each not in birthplaces]
+        if len(beside) >= 2 and danger(enemies, position.units[at], at):
+            second, third, *_ = sorted(beside, key=lambda each: distance_to_enemy(position, each))
+            yield "wall", BuildWall(at, second, third)
+    for at in position.own_buildings("tower"):
+        yield "improved-tower", Improve(at)
+
+
+def worth_of_defences(position: Position) -> float:
+    """For the units that they shelter; and a tower's worth halves with each square out of range."""
+    enemies, worth = enemies_of(position), 0.0
+    for at in position.own_buildings(*TOWERS, "wall"):
+        building = position.buildings[at]
+        if unit := position.units.get(at):
+            worth += _LIFE_SAVED * (danger(enemies, unit, at) - danger(enemies, unit, at, building))
+        if reach := KINDS[building.kind].range:
+            gaps = [DISTANCE[at][enemy_at] - reach for enemy_at, _ in enemies]
+            worth += _TOWER_IN_RANGE * max((0.5 ** max(0, gap) for gap in gaps), default=0)
+        else:
+            worth += _WALL_PART
+    return worth
