@@ -166,3 +166,40 @@ def test_a_champion_who_is_disqualified_afterwards_yields_the_title():
     record(cup, (1, 2))
     field_changes.disqualify(seed(cup, 1), organizer_of(cup), "Found out.")
     assert (champion_seed(cup), seed(cup, 1).place) == (2, None)
+
+
+def test_the_french_take_the_first_side():
+    campaign = from_roster("Name;Army\nA;Allied\nB;French", "armies")
+    assert [each.army for each in campaign.matches.get().players] == ["french", "coalition"]
+
+
+def test_groups_are_drafted_a_round_at_a_time_under_their_own_names():
+    cup = on_paper("groups-knock-out", 6, releases_itself=False)
+    assert {each.label for each in ledger_of(cup).matches} == {"Group A, round 1", "Group B, round 1"}
+    assert on_paper("round-robin", 2).matches.get().label == "Round 1"
+
+
+@pytest.mark.parametrize(("unfinished", "rounds"), [("organizer", {1}), ("provisional-draw", {1, 2})])
+def test_the_next_round_passes_a_match_only_if_it_is_late_and_the_rules_say_so(unfinished, rounds):
+    swiss = on_paper("swiss", 4, unfinished=unfinished)
+    record(swiss, (2, 4))
+    assert len(ledger_of(swiss).matches) == 2
+    Match.objects.filter(pk=undecided(swiss)[1, 3].pk).update(is_overdue=True)
+    progress.advance(fresh(swiss))
+    assert {each.round.number for each in ledger_of(swiss).matches} == rounds
+    assert ledger_of(swiss).meetings(late_as_draws=True)[0].points == (0.5, 0.5)
+
+
+def test_the_end_keeps_its_date_through_a_correction_and_a_dispute_takes_back_all_that_it_recorded():
+    campaign = on_paper("armies", 2, swiss_rounds=1)
+    record(campaign, (1, 2))
+    ended = fresh(campaign).finished_at
+    record(campaign, (2, 1), (2, 1))
+    assert ended is not None
+    assert (fresh(campaign).finished_at, seed(campaign, 2).place) == (ended, 1)
+    assert fresh(campaign).final_army_scores == {"french": 0, "coalition": 1}
+    hold(campaign.matches.get())
+    reopened = fresh(campaign)
+    assert (reopened.phase, reopened.finished_at, reopened.final_army_scores) == ("running", None, {})
+    told = organizer_of(campaign).notices.order_by("pk")
+    assert [each.subject.startswith("Corrected") for each in told] == [False, True]

@@ -4,8 +4,10 @@ import pytest
 
 from tests.events.helpers import champion_seed, fresh, live, organizer_of, seed, sign, started, table_of
 from tournament.events.services import decisions
+from tournament.events.services.elsewhere import report_result
 from tournament.games.services import rulings
 from tournament.games.services.orders import play
+from tournament.pairing.series import Level, Score
 from tournament.work.due import run_due
 
 pytestmark = pytest.mark.django_db
@@ -74,3 +76,10 @@ def test_a_resignation_is_explained_and_both_battles_are_scored(battle):
     run_due()
     assert fresh(match).note == f"{match.second} conceded in game {battle + 1}."
     assert fresh(match).margin == sum(leg.score.margin for leg in match.match_games.all())
+
+
+def test_a_resignation_does_not_wait_for_the_other_players_clock(wait):
+    _, match = pair(played_elsewhere=True)
+    wait(days=4, hours=23, minutes=58)
+    report_result(match.outside_battles.first(), match.first_user, Score(Level.MAJOR_DEFEAT, conceded=True))
+    assert fresh(match).winner == match.second
