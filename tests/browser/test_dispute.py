@@ -60,7 +60,7 @@ def test_a_dispute_runs_from_the_terms_to_a_corrected_bracket(make_user, open_pa
     referee.get_by_role("link", name="a line of the log").click()
     expect(referee.locator("#facts")).to_contain_text("4 hexes from its nearest support")
     expect(referee.locator(".engine-working").get_by_role("row", name="F1 4,2 4")).to_be_visible()
-    expect(referee.locator(".position canvas").first).to_be_visible()
+    referee.wait_for_selector(".position canvas")
     check(referee)
     referee.click("#write-ruling")
     referee.get_by_label("Roll back to an order").check()
