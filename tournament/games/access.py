@@ -27,7 +27,8 @@ _SEATS = Seat.objects.select_related("user").defer("draft", "notes")
 _seats_of = Prepared(_SEATS.filter(game_id=0))
 _seats_and_game = Prepared(_SEATS.select_related("game").filter(game_id=0))
 _seat_held = Prepared(Seat.objects.only("pk").filter(game_id=0).filter(user_id=0))
-_game_under_lock = Prepared(Game.objects.select_for_update().filter(pk=0))
+# The same lock as `work.changes.locked` takes.
+_game_under_lock = Prepared(Game.objects.select_for_update(no_key=True).filter(pk=0))
 
 
 def games_with_seats() -> QuerySet[Game]:
