@@ -1,6 +1,7 @@
 """Seeds, sides, the number of rounds, and who goes on, in the cases that the whole events do not meet."""
 
 import pytest
+from django.utils import timezone
 
 from tests.events.helpers import (
     champion_seed,
@@ -18,7 +19,7 @@ from tests.events.helpers import (
 from tournament.events.models import Match
 from tournament.events.play import progress
 from tournament.events.roster_files import read_roster
-from tournament.events.services import decisions, field_changes, rosters, running
+from tournament.events.services import decisions, field_changes, rosters, running, setup
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Refused
 
@@ -58,6 +59,8 @@ def test_whoever_has_no_army_joins_the_smaller_of_those_still_playing():
         ("swiss", 4, {}, "1 2"),
         ("round-robin", 3, {"is_double_round": True}, "1 2 3 4 5 6"),
         ("groups-knock-out", 5, {"groups": 3}, "1 2 3 Semi-finals Final"),
+        ("groups-knock-out", 6, {"qualifiers": 3}, "1 2 3 Quarter-finals Semi-finals Final"),
+        ("single-elimination", 9, {}, "of 16 Quarter-finals Semi-finals Final"),
         ("swiss-knock-out", 3, {"qualifiers": 8}, "1 2 Semi-finals Final"),
         ("double-elimination", 3, {"has_reset": False}, "1 2 3 Grand final"),
     ],
@@ -203,3 +206,50 @@ def test_the_end_keeps_its_date_through_a_correction_and_a_dispute_takes_back_al
     assert (reopened.phase, reopened.finished_at, reopened.final_army_scores) == ("running", None, {})
     told = organizer_of(campaign).notices.order_by("pk")
     assert [each.subject.startswith("Corrected") for each in told] == [False, True]
+
+
+def test_the_list_of_players_shows_no_waiting_entry_and_does_not_give_a_drafts_seeds_away():
+    def listed():
+        return [str(each) for each in ledger_of(cup).field_as_listed()]
+
+    cup = planned("single-elimination", 0, event={"cap": 2}, releases_itself=False)
+    rosters.import_roster(cup.event, organizer_of(cup), read_roster("Name;Seed\nB;2\nA;1\nC;3").lines)
+    assert (listed(), ledger_of(cup).bracket) == (["A", "B"], None)
+    running.start_competition(cup, organizer_of(cup))
+    assert listed() == ["B", "A"]
+    running.release_round(cup.rounds.get(), organizer_of(cup))
+    assert listed() == ["A", "B"]
+
+
+def test_a_table_has_no_armies_and_no_bracket_and_counts_a_series_lead():
+    league = on_paper("round-robin", 2, tie_breaks=["margin"])
+    decisions.set_result(
+        league.matches.get(), organizer_of(league), Score(Level.MAJOR_VICTORY, 2), "Two-nil."
+    )
+    ledger = ledger_of(league)
+    assert (ledger.army_scores, ledger.bracket, ledger.tables[0].rows[0].figures["margin"]) == ({}, None, 2)
+
+
+def test_a_final_that_both_forfeit_leaves_the_title_vacant():
+    cup = on_paper("single-elimination", 2)
+    decisions.declare_forfeit(cup.matches.get(), organizer_of(cup), None, "Both absent.")
+    assert [place for place, _ in ledger_of(cup).placings()] == [2, 2]
+
+
+def test_a_dispute_keeps_a_knock_out_from_ending_though_its_final_is_over():
+    cup = on_paper("single-elimination", 3)
+    semi_final = undecided(cup)[2, 3]
+    record(cup, (2, 3))
+    Match.objects.filter(pk=undecided(cup)[1, 2].pk).update(began_at=timezone.now())
+    hold(semi_final)
+    record(cup, (1, 2))
+    assert fresh(cup).phase == "running"
+
+
+def test_a_round_keeps_its_own_scenario_and_a_released_one_keeps_what_it_has():
+    cup = on_paper("swiss", 2, game="maida", swiss_rounds=3)
+    setup.configure_round(cup.rounds.get(number=2), organizer_of(cup), "albuera")
+    setup.configure_round(cup.rounds.get(number=3), organizer_of(cup), turn_limit=2)
+    setup.configure_competition(cup, organizer_of(cup), ["waterloo"])
+    rounds = [(each.scenario.source, each.turn_limit) for each in cup.rounds.all()]
+    assert rounds == [("maida", None), ("albuera", None), ("waterloo", None)]
