@@ -253,3 +253,10 @@ def test_a_round_keeps_its_own_scenario_and_a_released_one_keeps_what_it_has():
     setup.configure_competition(cup, organizer_of(cup), ["waterloo"])
     rounds = [(each.scenario.source, each.turn_limit) for each in cup.rounds.all()]
     assert rounds == [("maida", None), ("albuera", None), ("waterloo", None)]
+
+
+def test_a_finalist_waits_for_the_other_semi_final_in_a_bracket_that_all_may_see():
+    cup = on_paper("single-elimination", 4)
+    record(cup, (1, 4))
+    ledger = ledger_of(cup)
+    assert (len(ledger.matches), ledger.bracket.is_finished, ledger.is_public) == (2, False, True)
