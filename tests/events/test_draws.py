@@ -13,6 +13,7 @@ from tests.events.helpers import (
     planned,
     record,
     seed,
+    seeds_in,
     table_of,
     undecided,
 )
@@ -60,6 +61,12 @@ def test_whoever_has_no_army_joins_the_smaller_of_those_still_playing():
         ("round-robin", 3, {"is_double_round": True}, "1 2 3 4 5 6"),
         ("groups-knock-out", 5, {"groups": 3}, "1 2 3 Semi-finals Final"),
         ("groups-knock-out", 6, {"qualifiers": 3}, "1 2 3 Quarter-finals Semi-finals Final"),
+        (
+            "groups-knock-out",
+            9,
+            {"groups": 3, "qualifiers": 3},
+            "1 2 3 of 16 Quarter-finals Semi-finals Final",
+        ),
         ("single-elimination", 9, {}, "of 16 Quarter-finals Semi-finals Final"),
         ("swiss-knock-out", 3, {"qualifiers": 8}, "1 2 Semi-finals Final"),
         ("double-elimination", 3, {"has_reset": False}, "1 2 3 Grand final"),
@@ -260,3 +267,22 @@ def test_a_finalist_waits_for_the_other_semi_final_in_a_bracket_that_all_may_see
     record(cup, (1, 4))
     ledger = ledger_of(cup)
     assert (len(ledger.matches), ledger.bracket.is_finished, ledger.is_public) == (2, False, True)
+
+
+def test_a_late_match_counts_as_a_draw_when_the_next_round_is_paired():
+    swiss = on_paper("swiss", 8, unfinished="provisional-draw")
+    record(swiss, (5, 1), (6, 2), (7, 3))
+    Match.objects.filter(pk=undecided(swiss)[4, 8].pk).update(is_overdue=True)
+    progress.advance(fresh(swiss))
+    second_round = [seeds_in(each) for each in ledger_of(swiss).matches if each.round.number == 2]
+    (floated,) = (pair for pair in second_round if len({5, 6, 7} & set(pair)) == 1)
+    assert {4, 8} & set(floated)
+
+
+def test_six_players_meet_nobody_twice_in_five_swiss_rounds():
+    """These results lead to a dead end unless each round but the last is paired with the next in mind."""
+    swiss, met = on_paper("swiss", 6, swiss_rounds=5), []
+    while pairs := list(undecided(swiss)):
+        met += pairs
+        record(swiss, *(pair if sum(pair) % 3 else pair[::-1] for pair in pairs))
+    assert len(met) == len(set(met)) == 15

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from tournament.work.changes import Refused
 
 
-def sent(request: HttpRequest) -> tuple[Any, Any]:
+def data_and_files(request: HttpRequest) -> tuple[Any, Any]:
     """A form's data and files: none, unless the request is a POST."""
     return (request.POST, request.FILES) if request.method == "POST" else (None, None)
 

@@ -12,7 +12,7 @@ from tournament.accounts.access import signed_in
 from tournament.events import access
 from tournament.events.choices import Phase
 from tournament.events.forms.actions import COMPETITION_ACTIONS
-from tournament.events.forms.handling import require_valid, sent
+from tournament.events.forms.handling import data_and_files, require_valid
 from tournament.events.forms.organizing import CompetitionForm, RoundForm, SeedsForm, SwapForm
 from tournament.events.models import Competition
 from tournament.events.play.progress import releasable_round
@@ -63,7 +63,7 @@ def standings_file(request: HttpRequest, competition_id: int) -> HttpResponse:
 def competition_settings(request: HttpRequest, competition_id: int) -> HttpResponse:
     user = signed_in(request)
     competition = access.organized_competition(user, competition_id)
-    form = CompetitionForm(user, competition, *sent(request))
+    form = CompetitionForm(user, competition, *data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             setup.configure_competition(competition, user, **form.settings())
@@ -97,7 +97,7 @@ def seeds(request: HttpRequest, competition_id: int) -> HttpResponse:
     competition = access.organized_competition(signed_in(request), competition_id)
     field = sorted(Ledger(competition).participants.values(), key=lambda each: each.pk)
     page = Paginator(field, 256).get_page(request.GET.get("page"))
-    form = SeedsForm(list(page), *sent(request))
+    form = SeedsForm(list(page), *data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             setup.set_seeds(
@@ -112,7 +112,7 @@ def round_page(request: HttpRequest, competition_id: int, number: int) -> HttpRe
     user = signed_in(request)
     round_ = access.organized_round(user, competition_id, number)
     competition = round_.competition
-    form = RoundForm(user, round_, *sent(request))
+    form = RoundForm(user, round_, *data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             setup.configure_round(round_, user, **form.cleaned_data)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 from tournament.accounts.access import signed_in
 from tournament.events import access
 from tournament.events.choices import Army, EntryStatus, Format, MatchStatus, Phase
-from tournament.events.forms.handling import require_valid, sent
+from tournament.events.forms.handling import data_and_files, require_valid
 from tournament.events.forms.organizing import NewEventForm
 from tournament.events.forms.playing import EntryForm
 from tournament.events.models import Competition, Entrant, Event, Match
@@ -45,7 +45,7 @@ def event_list(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
-    form = NewEventForm(signed_in(request), *sent(request))
+    form = NewEventForm(signed_in(request), *data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             event = setup.create_event(signed_in(request), **form.settings())

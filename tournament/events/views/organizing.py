@@ -14,7 +14,7 @@ from tournament.accounts.access import signed_in
 from tournament.accounts.audit import trail
 from tournament.events import access
 from tournament.events.desk import Desk
-from tournament.events.forms.handling import require_valid, sent
+from tournament.events.forms.handling import data_and_files, require_valid
 from tournament.events.forms.organizing import (
     AnnouncementForm,
     EventForm,
@@ -43,7 +43,7 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def event_settings(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.organized_event(signed_in(request), slug)
-    form = EventForm(*sent(request), instance=Event.objects.get(pk=event.pk))
+    form = EventForm(*data_and_files(request), instance=Event.objects.get(pk=event.pk))
     if form.is_valid():
         with refusals_on(form):
             setup.configure_event(event, signed_in(request), **form.cleaned_data)
@@ -93,7 +93,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def announce(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.organized_event(signed_in(request), slug)
-    form = AnnouncementForm(*sent(request))
+    form = AnnouncementForm(*data_and_files(request))
     if form.is_valid():
         setup.announce(event, signed_in(request), **form.cleaned_data)
         messages.success(request, "Every entrant has been told.")
@@ -106,7 +106,7 @@ def announce(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def add_competition(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.organized_event(signed_in(request), slug)
-    form = NewCompetitionForm(*sent(request))
+    form = NewCompetitionForm(*data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             return redirect(setup.add_competition(event, signed_in(request), **form.cleaned_data))
@@ -136,7 +136,7 @@ def decide_entry(request: HttpRequest, entrant_id: int) -> HttpResponse:
 @login_required
 def change_entry(request: HttpRequest, entrant_id: int) -> HttpResponse:
     entrant = access.entrant_for(signed_in(request), entrant_id)
-    form = EntrantForm(entrant.event, entrant, *sent(request))
+    form = EntrantForm(entrant.event, entrant, *data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             entries.change_entry(entrant, signed_in(request), **form.choices())
@@ -156,7 +156,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
         for row in [row for row in rows if row.faults][:20]:
             messages.warning(request, f"Line {row.line.number} was left out. {' '.join(row.faults)}")
         return redirect("events:entrants", slug)
-    form = RosterForm(event, *sent(request))
+    form = RosterForm(event, *data_and_files(request))
     if form.is_valid():
         with refusals_on(form):
             rows = rosters.judge_roster(event, form.roster.lines)
