@@ -96,7 +96,9 @@ def _schema_made_once(monkeypatch):
 
 
 @pytest.mark.usefixtures("_schema_made_once")
-@pytest.mark.parametrize("by_api", [False, True], ids=["pages", "api"])
+@pytest.mark.parametrize(
+    "by_api", [pytest.param(False, marks=pytest.mark.journey), True], ids=["pages", "api"]
+)
 def test_each_role_is_let_in_only_as_stated_and_is_shown_nothing_hidden(by_api, world, send):
     wrong = []
     for name, arguments in routes():

@@ -61,6 +61,7 @@ def agree_terms(french, allied):
     return GamePage(french).wait_ready(), GamePage(allied).wait_ready()
 
 
+@pytest.mark.journey
 def test_four_players_go_from_sign_up_to_a_champion(open_page, carol):
     scenario = carol.scenarios.create(title=FORD["name"], draft=FORD)
     version = scenario.versions.create(number=1, title=scenario.title, turns=1, setup=FORD, revision=0)

@@ -9,6 +9,7 @@ import os
 import random
 import shutil
 import zipfile
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from difflib import unified_diff
 from itertools import islice
@@ -33,6 +34,12 @@ from tournament.games.storage.positions import open_games
 from tournament.work.due import run_due
 
 START = datetime(2030, 1, 7, 9, tzinfo=UTC)
+STAGES = [
+    "before anything is seen",
+    "under dispute",
+    "in the veteran's turn, after a rollback",
+    "over, but open to appeal",
+]
 SLOW_AND_CONSTANT = {"schema"}
 
 PROBES = "move Scout 3,4\nmove Scout 2,4\nfire Guns 1,2\nmove C1 1,1\nmelee A1 3,5\nend"
@@ -113,7 +120,7 @@ def in_full(response):
 
 @pytest.fixture
 def live_through(make_user, time_machine, monkeypatch):
-    """Gives all that was sent at the wanted stages of one world, and then unmakes that world."""
+    """Gives all that was sent at each stage of one world, and then unmakes that world."""
     chance, room = random.Random(), shutil.disk_usage(".")
     monkeypatch.setattr(os, "urandom", chance.randbytes)
     monkeypatch.setattr(random, "_urandom", chance.randbytes)  # Behind all of `secrets`.
@@ -125,15 +132,15 @@ def live_through(make_user, time_machine, monkeypatch):
         client.force_authenticate(user)
         return client
 
-    def look_everywhere(twin, onlookers):
+    def look_everywhere(twin):
         run_due()
-        for who in onlookers:
+        for who in ("veteran", "visitor"):
             client = APIClient()
             if who == "veteran":
                 client.force_login(twin.veteran)
             cookies = client.cookies.output(header="")
             for method, url, sent in requests_to(twin):
-                if not onlookers[who](method, sent):
+                if who == "visitor" and method != "get":
                     continue
                 chance.seed(f"{who} {url}")
                 client.cookies.clear()
@@ -147,7 +154,7 @@ def live_through(make_user, time_machine, monkeypatch):
         letters = [(each.to, each.subject, each.extra_headers, each.body) for each in mail.outbox]
         yield "mail", "\n".join(map(str, letters))
 
-    def live(french, wanted, onlookers):
+    def live(french):
         time_machine.move_to(START, tick=False)
         chance.seed(0)
         for kept in (mail.outbox, open_games, cache):
@@ -159,9 +166,9 @@ def live_through(make_user, time_machine, monkeypatch):
         with transaction.atomic():
             twin = Twin(french, make_user, api_for, time_machine)
             for stage in twin.stages():
-                if stage in wanted:
-                    seen |= {f"{stage}; {what}": text for what, text in look_everywhere(twin, onlookers)}
-                    if stage == wanted[-1]:
+                if stage in STAGES:
+                    seen |= {f"{stage}; {what}": text for what, text in look_everywhere(twin)}
+                    if stage == STAGES[-1]:
                         break
             game = twin.cup.game
             truth = {
@@ -185,38 +192,29 @@ def differences(first, second):
     return found
 
 
-def anything(method, sent):
-    return True
+@contextmanager
+def unordered_rows_reversed():
+    """A list with no stated order then differs every time on SQLite, and not just by chance on PostgreSQL."""
+
+    def reverse_them(setting):
+        if connection.vendor == "sqlite":
+            with connection.cursor() as cursor:
+                cursor.execute(f"PRAGMA reverse_unordered_selects = {setting}")
+
+    reverse_them("ON")
+    try:
+        yield
+    finally:
+        reverse_them("OFF")
 
 
-def reading(method, sent):
-    return method == "get"
-
-
-def quickly(method, sent):
-    """All that is read or pried at, short of drawing a map."""
-    return (method == "get" or bool(sent)) and "format" not in sent
-
-
-STAGES = [
-    "before anything is seen",
-    "under dispute",
-    "in the veteran's turn, after a rollback",
-    "over, but open to appeal",
-]
-
-
-@pytest.mark.parametrize(
-    ("stages", "onlookers"),
-    [
-        pytest.param(STAGES[2:3], {"veteran": quickly}, id="quickly"),
-        pytest.param(STAGES, {"veteran": anything, "visitor": reading}, id="all", marks=pytest.mark.journey),
-    ],
-)
-def test_twin_worlds_look_the_same_from_every_route(live_through, stages, onlookers):
-    (few, truth), (many, other_truth) = (live_through(french, stages, onlookers) for french in (FEW, MANY))
+@pytest.mark.journey
+def test_twin_worlds_look_the_same_from_every_route(live_through):
+    few, truth = live_through(FEW)
+    with unordered_rows_reversed():
+        many, other_truth = live_through(MANY)
 
     assert [fact for fact in truth if truth[fact] == other_truth[fact]] == []
-    assert {what.partition(";")[0] for what in few} == set(stages)
+    assert {what.partition(";")[0] for what in few} == set(STAGES)
     assert any('"id":"Guns"' in text for text in few.values())
     assert not (leaks := differences(few, many)), "\n".join(leaks)

@@ -65,6 +65,7 @@ def test_a_restore_must_be_asked_to_replace_a_club_and_then_brings_back_every_ro
     assert ("Spring Cup was created." in log, "Called off was deleted." in log) == (True, False)
 
 
+@pytest.mark.journey
 def test_a_backup_that_cannot_be_used_changes_nothing(backup, make_user, settings):
     make_user("latecomer")
     (cut := backup.with_name("cut.zip")).write_bytes(backup.read_bytes()[:-100])

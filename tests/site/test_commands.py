@@ -56,6 +56,7 @@ def wait_for_the_computer(site, data, token, **settings):
     return eventually(lambda: call(f"{site}/api/v1/games/{game}/", token)["your_turn"])
 
 
+@pytest.mark.journey
 def test_a_second_start_keeps_the_demo_and_does_its_background_work(demo, tmp_path):
     data, accounts = shutil.copytree(demo[0], tmp_path / "data"), demo[1]
     assert {account["role"] for account in accounts} == {"organizer", "referee", "player"}
@@ -68,6 +69,7 @@ def test_a_second_start_keeps_the_demo_and_does_its_background_work(demo, tmp_pa
     assert json.loads((data / "demo.json").read_text())["accounts"] == accounts
 
 
+@pytest.mark.journey
 def test_celery_does_the_work_and_catches_up_once_redis_is_back(demo, tmp_path):
     if not shutil.which("redis-server"):
         missing("redis-server is not installed.")
@@ -99,6 +101,7 @@ def test_the_heartbeat_does_not_wait_on_background_work(db, monkeypatch):
     assert fakes.start_heartbeat.call_count == fakes.start_background_work.call_count == 1
 
 
+@pytest.mark.journey
 def test_demo_accounts_are_never_served_without_the_flag(demo):
     refused = struggle("serve", "--port=0", "--data", demo[0])
     assert (refused.returncode, "Add --demo" in refused.stderr) == (1, True)

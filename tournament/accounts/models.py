@@ -9,6 +9,10 @@ class User(AbstractUser):
     time_zone = models.CharField(max_length=64, default="UTC")
     is_demo = models.BooleanField(default=False, editable=False)
 
+    class Meta:
+        # Or PostgreSQL would list an event's organizers in another order from one page to the next.
+        ordering = ["pk"]
+
     def __str__(self) -> str:
         return self.display_name or self.username
 

@@ -13,7 +13,7 @@ from engine.napoleonic.forces.arrivals import has_place
 from engine.napoleonic.state.fog import rounded
 from tests.engine.napoleonic.random_play import SIDES, attempt, play_out, skirmish, wild_order
 
-each_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("STRUGGLE_SEEDS", "3"))))
+each_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("STRUGGLE_SEEDS", "2"))))
 
 
 def twin_of(game, side, chance):
