@@ -62,7 +62,7 @@ class RulingForm(TermsForm):
         super().__init__(data, initial={kinds.RollBack.kind(): back_to is not None})
         self.case = case
         self.back_to = back_to or (case.entry if case.names_an_entry else None)
-        self.players = [(side, f"{user} ({side})") for side, user in case.players.items()]
+        self.players = [(side, f"{user} ({side.capitalize()})") for side, user in case.players.items()]
         if case.status == Case.Status.APPEALED:
             verdicts = [(kind.kind(), kind.title) for kind in (kinds.Uphold, kinds.SetAside)]
             self.fields["verdict"] = forms.ChoiceField(

@@ -170,7 +170,9 @@ def _adjust_points(bench: Bench, remedy: kinds.AdjustPoints) -> Effect:
         raise Refused("Say how many victory points to give, or with a minus sign to take.")
     bench.correct({"points": remedy.points if remedy.side == first else -remedy.points})
     told = f"{player} {'gains' if remedy.points > 0 else 'loses'} {abs(remedy.points)} victory points."
-    return Effect(told, (f"The score, counted for the {first} side, goes from {before} to {score()}.",))
+    return Effect(
+        told, (f"The score, counted for the {first.capitalize()} side, goes from {before} to {score()}.",)
+    )
 
 
 def _adjust_time(bench: Bench, remedy: kinds.AdjustTime) -> Effect:
