@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils.html import strip_tags
 
 from tests.events.helpers import (
@@ -179,3 +180,12 @@ def test_the_result_form_says_how_the_match_stands_with_names_as_text(client_for
     record(cup, (1, 2))
     page = client_for(organizer_of(cup)).get(f"{cup.matches.get().get_absolute_url()}actions/result/").text
     assert ("It now stands as: Major victory for &lt;b&gt;Bold" in page, "<b>Bold" in page) == (True, False)
+
+
+def test_my_games_leads_an_organizer_to_the_desk_until_the_event_is_over(client_for):
+    cup = started(players=2)
+    organizer, desk = client_for(organizer_of(cup)), f'href="{reverse("events:desk", args=[cup.event.slug])}"'
+    assert desk in organizer.get(reverse("games:mine")).text
+    assert desk not in client_for(user_at(cup, 1)).get(reverse("games:mine")).text
+    beat(cup, 1, 2)
+    assert desk not in organizer.get(reverse("games:mine")).text

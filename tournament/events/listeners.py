@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -91,9 +91,18 @@ def errands(user: User) -> Iterator[game_hooks.Errand]:
 
 @game_hooks.home_panels.add
 def events_under_way(request: HttpRequest) -> Iterator[game_hooks.Panel]:
-    current = Competition.objects.exclude(phase=Phase.FINISHED).values("event")
-    if events := Event.visible_to(request.user).filter(pk__in=current).prefetch_related("competitions")[:4]:
+    if events := _unfinished(Event.visible_to(request.user)).prefetch_related("competitions")[:4]:
         yield game_hooks.Panel("Tournaments", "events/home_panel.html", {"events": events})
+
+
+@game_hooks.my_games_panels.add
+def events_organized(user: User) -> Iterator[game_hooks.Panel]:
+    if events := _unfinished(Event.objects.filter(organizers=user)).order_by("-pk"):
+        yield game_hooks.Panel("Events you run", "events/organized_panel.html", {"events": events})
+
+
+def _unfinished(events: QuerySet[Event]) -> QuerySet[Event]:
+    return events.filter(pk__in=Competition.objects.exclude(phase=Phase.FINISHED).values("event"))
 
 
 @on_closing

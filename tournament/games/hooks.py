@@ -78,6 +78,7 @@ referee_looked: Hook[[User, Game], None] = Hook()
 panels: Gathering[[HttpRequest, "Access"], Panel] = Gathering()
 links: Gathering[["Access"], Link] = Gathering()
 home_panels: Gathering[[HttpRequest], Panel] = Gathering()
+my_games_panels: Gathering[[User], Panel] = Gathering()
 practice_panels: Gathering[[HttpRequest], Panel] = Gathering()
 rule_notes: Gathering[[], Link] = Gathering()
 """Links for the rulebook's margin, each with its rule's number as its `name`."""
