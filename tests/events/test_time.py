@@ -19,10 +19,11 @@ from tournament.events import hooks, refereeing
 from tournament.events.desk import Desk
 from tournament.events.forms.fields import LocalTimeField
 from tournament.events.listeners import give_back_outage
+from tournament.events.play import progress
 from tournament.events.regulations.timetable import clock_for, fit_of
 from tournament.events.services import decisions, running, setup
 from tournament.games.services.clocks import time_left
-from tournament.work.changes import Forbidden
+from tournament.work.changes import Forbidden, Refused
 
 pytestmark = pytest.mark.django_db
 
@@ -156,3 +157,27 @@ def test_everyone_can_be_given_more_time_but_not_by_one_who_is_playing(wait):
     decisions.extend_all(cup, by, 5)
     assert {each.games[0].deadline - timezone.now() for each in live(cup).values()} == {timedelta(days=7)}
     assert cup.rounds.last().starts_at == final_starts + timedelta(days=5)
+
+
+def test_a_round_with_a_date_waits_for_it(wait):
+    cup = started(players=3)
+    setup.configure_round(cup.rounds.last(), organizer_of(cup), starts_at=timezone.now() + timedelta(days=5))
+    beat(cup, 2, 3)
+    wait(days=4, hours=23)
+    assert live(cup) == {}
+    wait(hours=1)
+    assert list(live(cup)) == [(1, 2)]
+
+
+def test_a_competition_starts_by_its_first_rounds_date_alone(wait):
+    cup = planned()
+    setup.configure_round(cup.rounds.first(), organizer_of(cup), starts_at=timezone.now() + timedelta(days=5))
+    progress.tend(cup.pk)
+    assert fresh(cup).phase == "planned"
+
+
+def test_a_first_round_cannot_be_set_to_start_in_the_past():
+    cup = planned()
+    with pytest.raises(Refused, match="press Start"):
+        setup.configure_round(cup.rounds.first(), organizer_of(cup), starts_at=timezone.now())
+    assert cup.rounds.first().starts_at is None

@@ -228,6 +228,9 @@ def configure_round(round_: Round, by: User, scenario: str | None = None, **sett
     changed = _apply(round_, settings, ROUND_SETTINGS)
     if "ends_at" in changed and round_.ends_at and round_.ends_at <= timezone.now():
         raise Refused(f"{round_} cannot end in the past.")
+    starts_it = round_.number == 1 and competition.phase == Phase.PLANNED
+    if starts_it and "starts_at" in changed and round_.starts_at and round_.starts_at <= timezone.now():
+        raise Refused(f"{round_} cannot start in the past. Give a later date, or press Start to begin now.")
     if scenario and not round_.scenario:
         raise Refused(f"{competition} plays no scenario on this site.")
     if scenario is not None and round_.scenario:
