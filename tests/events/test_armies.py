@@ -18,7 +18,7 @@ from tests.events.helpers import (
     undecided,
 )
 from tournament.events.models import Competition
-from tournament.events.services import decisions, entries, running, setup
+from tournament.events.services import decisions, entries, field_changes, running, setup
 from tournament.pairing.series import Level, Score
 
 pytestmark = pytest.mark.django_db
@@ -133,3 +133,13 @@ def test_an_organizer_corrects_an_entry_and_a_later_change_keeps_its_army(client
     client_for(two.user).post(f"{event.get_absolute_url()}register/")
     assert [each.entrant for each in checkers.participants.all()] == [one]
     assert (fresh(one).army, fresh(one).volunteers) == ("french", True)
+
+
+@pytest.mark.parametrize(("leaver", "phase"), [(1, "planned"), (2, "running")])
+def test_an_army_left_empty_before_the_first_round_reopens_the_entries(leaver, phase):
+    campaign = planned("armies", 0, swiss_rounds=1, releases_itself=False)
+    for army in ("french", "coalition", "coalition"):
+        entries.register(campaign.event, person(), army=army)
+    running.start_competition(campaign, organizer_of(campaign))
+    field_changes.withdraw(campaign.participants.get(seed=leaver), organizer_of(campaign))
+    assert fresh(campaign).phase == phase

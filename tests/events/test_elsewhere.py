@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from tests.events.helpers import fresh, ledger_of, live, organizer_of, sign, started
 from tournament.events import hooks, refereeing
-from tournament.events.services import elsewhere
+from tournament.events.play import progress
+from tournament.events.services import decisions, elsewhere
 from tournament.pairing.series import Level, Score
 from tournament.work.changes import Conflict, Forbidden, Refused
 
@@ -115,3 +116,21 @@ def test_a_mirrored_pair_elsewhere_compares_the_scores():
         elsewhere.report_result(battle, reporter, Score(Level.MINOR_VICTORY, margin))
         elsewhere.confirm_report(battle, other, 1)
     assert (fresh(match).winner, fresh(match).margin) == (match.second, -15)
+
+
+def test_a_pause_stops_the_clock_and_the_players_know_who_begins(wait):
+    match, battle, french, _ = battle_elsewhere()
+    assert french.notices.filter(subject__startswith=f"{french} sends the first save file").exists()
+    decisions.set_paused(match, organizer_of(match.competition), True)
+    wait(days=5)
+    decisions.set_paused(match, organizer_of(match.competition), False)
+    assert fresh(battle).deadline == timezone.now() + timedelta(days=2)
+
+
+def test_a_waiting_report_lapses_when_the_organizer_sets_the_result(wait):
+    match, battle, french, _ = battle_elsewhere()
+    elsewhere.report_result(battle, french, VICTORY)
+    decisions.declare_forfeit(match, organizer_of(match.competition), match.second, "A false report.")
+    wait(days=4)
+    progress.tend(match.competition_id)
+    assert (fresh(battle).ended_at, fresh(match).winner) == (None, match.second)

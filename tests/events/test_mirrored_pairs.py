@@ -1,11 +1,13 @@
 """Who wins a mirrored pair when its battles are conceded, or lost on time."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.events.helpers import champion_seed, fresh, live, organizer_of, seed, sign, started, table_of
 from tournament.events.services import decisions
 from tournament.events.services.elsewhere import report_result
-from tournament.games.services import rulings
+from tournament.games.services import clocks, rulings
 from tournament.games.services.orders import play
 from tournament.pairing.series import Level, Score
 from tournament.work.due import run_due
@@ -82,4 +84,13 @@ def test_a_resignation_does_not_wait_for_the_other_players_clock(wait):
     _, match = pair(played_elsewhere=True)
     wait(days=4, hours=23, minutes=58)
     report_result(match.outside_battles.first(), match.first_user, Score(Level.MAJOR_DEFEAT, conceded=True))
+    assert fresh(match).winner == match.second
+
+
+def test_one_whose_two_clocks_end_together_loses_at_once(wait):
+    _, match = pair()
+    play(match.second_user, match.games[1], "end")
+    decisions.extend(match, organizer_of(match.competition), 1, match.second)
+    clocks.adjust(match.games[1], "allied", timedelta(minutes=2), organizer_of(match.competition))
+    wait(days=5, seconds=1)
     assert fresh(match).winner == match.second

@@ -6,7 +6,10 @@ import pytest
 from django.utils import timezone
 
 from tests.events.helpers import beat, draw, fresh, live, organizer_of, person, seed, sign, started, user_at
+from tournament.accounts.audit import trail
+from tournament.accounts.models import User
 from tournament.events import hooks, refereeing
+from tournament.events.play import progress
 from tournament.events.services import decisions, field_changes, running
 from tournament.games.services import rulings
 from tournament.pairing.series import Level, Score
@@ -118,3 +121,20 @@ def test_a_withdrawal_has_the_next_swiss_draft_paired_afresh():
     field_changes.withdraw(seed(swiss, 1), user_at(swiss, 1))
     paired = [each.seed for match in swiss.matches.filter(round__number=2) for each in match.players]
     assert sorted(paired) == [2, 3, 4, 5, 6]
+
+
+def test_a_closed_account_is_withdrawn_once():
+    swiss = started("swiss")
+    User.objects.filter(pk=user_at(swiss, 1).pk).update(is_active=False)
+    for _ in range(2):
+        progress.tend(swiss.pk)
+    assert trail(swiss.event).filter(action="participant.withdrawn").count() == 1
+
+
+def test_a_bye_is_not_given_while_its_round_is_a_draft():
+    swiss = started("swiss", 3, releases_itself=False)
+    assert {match.status for match in swiss.matches.all()} == {"draft"}
+
+
+def test_a_side_game_waits_for_terms_if_its_players_choose_sides():
+    assert live(started(players=2, sides="chosen"))[1, 2].status == "terms"
