@@ -93,3 +93,10 @@ def test_a_page_of_the_docs_is_shown_with_its_anchors_and_diagrams(settings, tmp
         assert wanted in doc.html
     assert not any(unwanted in doc.html for unwanted in ("api.md", "style="))
     assert '/cases/">2 rulings</a>See' in doc.with_notes([hooks.Link("2 rulings", "/cases/", "3.4")])
+
+
+def test_the_rulebook_on_the_site_ends_with_the_orders(client, db):
+    page = client.get("/rules/")
+    assert page.context["chapters"][-1] == ("orders", "Orders")
+    for wanted in ('<h2 id="orders">', 'href="/rules/#orders"', "<code>move F1 6,4</code>"):
+        assert wanted in page.text

@@ -74,7 +74,7 @@ def practice(request: HttpRequest) -> HttpResponse:
 
 
 def rulebook(request: HttpRequest) -> HttpResponse:
-    doc = read_doc("rulebook")
+    doc = read_doc("rulebook", "orders")
     context = {"chapters": doc.chapters, "text": doc.with_notes(hooks.rule_notes.gather())}
     return render(request, "games/rulebook.html", context)
 

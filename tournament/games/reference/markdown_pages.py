@@ -15,7 +15,7 @@ from markdown_it.token import Token
 
 from tournament.games.hooks import Link
 
-_PAGES_ON_THE_SITE = {"rulebook.md": "/rules/"}
+_PAGES_ON_THE_SITE = {"rulebook.md": "/rules/", "orders.md": "/rules/#orders"}
 _SCROLLER = '<div class="scroll" tabindex="0" role="group" aria-label="Table"><table>'
 
 
@@ -36,13 +36,11 @@ class Doc:
 
 
 @cache
-def read_doc(name: str) -> Doc:
+def read_doc(name: str, *last_chapters: str) -> Doc:
     """The docs ship with the program, so their HTML is trusted."""
-    path = settings.DOCS_DIR / f"{name}.md"
-    if not path.is_file():
-        raise Http404
+    demoted = (re.sub(r"^(?=#+ )", "#", _text_of(each), flags=re.MULTILINE) for each in last_chapters)
     markdown = MarkdownIt("commonmark").enable("table")
-    tokens = markdown.parse(path.read_text(encoding="utf-8"))
+    tokens = markdown.parse("\n".join([_text_of(name), *demoted]))
     chapters = []
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
@@ -56,6 +54,13 @@ def read_doc(name: str) -> Doc:
         _point_at_the_site(token.children or [])
     html = markdown.renderer.render(tokens, markdown.options, {})
     return Doc(SafeString(html.replace("<table>", _SCROLLER).replace("</table>", "</table></div>")), chapters)
+
+
+def _text_of(name: str) -> str:
+    path = settings.DOCS_DIR / f"{name}.md"
+    if not path.is_file():
+        raise Http404
+    return path.read_text(encoding="utf-8")
 
 
 def _point_at_the_site(parts: list[Token]) -> None:
